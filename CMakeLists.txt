@@ -1,0 +1,26 @@
+cmake_minimum_required(VERSION 3.25)
+project(dragnet VERSION 0.1.0 LANGUAGES C CXX
+  DESCRIPTION "A heap profiler that finds wasted memory: lag, drag and void")
+
+option(DRAGNET_TOOLS "Build the hp2report and dragnet commands" ${PROJECT_IS_TOP_LEVEL})
+option(DRAGNET_EXAMPLES "Build the examples and twins" ${PROJECT_IS_TOP_LEVEL})
+option(DRAGNET_TESTS "Build the tests" OFF)
+option(DRAGNET_BENCHMARKS "Build the micro-benchmarks" OFF)
+set(DRAGNET_SANITIZE "" CACHE STRING "Sanitizers, as for -fsanitize=")
+
+include(cmake/Settings.cmake)
+
+add_subdirectory(profiler)
+add_subdirectory(runtime)
+if(DRAGNET_TOOLS)
+  add_subdirectory(runtime/native)
+  add_subdirectory(hp2report)
+endif()
+if(DRAGNET_EXAMPLES)
+  add_subdirectory(examples)
+endif()
+add_subdirectory(bench)
+if(DRAGNET_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
