@@ -1,0 +1,45 @@
+import type { Finding } from "../data/schema";
+import { cleared, type Navigation, type Place } from "../select/place";
+
+interface Props extends Navigation {
+  findings: Finding[];
+  /** Where its evidence is on show, if anywhere. */
+  evidenceOf: (finding: Finding) => Place | undefined;
+}
+
+export function Findings({ findings, evidenceOf, place, go }: Props) {
+  if (findings.length === 0) return null;
+  return (
+    <section class="card findings" aria-label="Findings">
+      {findings.map((finding, position) => {
+        const evidence = evidenceOf(finding);
+        const shown = place.finding === position;
+        const label = finding.kind === "waste" ? (finding.state ?? "waste") : finding.kind;
+        const words = (
+          <>
+            <span class={`badge ${label}`}>{label}</span>
+            <span class="text">{finding.text}</span>
+            {finding.advice && <span class="advice">{finding.advice}</span>}
+          </>
+        );
+        const toggle = () =>
+          go({ ...cleared(place), ...(shown ? {} : { ...evidence, finding: position }) });
+        return evidence ? (
+          <button
+            key={position}
+            class="finding"
+            aria-pressed={shown}
+            title="Show the evidence"
+            onClick={toggle}
+          >
+            {words}
+          </button>
+        ) : (
+          <p key={position} class="finding">
+            {words}
+          </p>
+        );
+      })}
+    </section>
+  );
+}

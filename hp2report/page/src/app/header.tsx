@@ -1,0 +1,92 @@
+// What was run, its headline figures, and whatever the reader must know before trusting them.
+import type { ComponentChildren } from "preact";
+import { useContext } from "preact/hooks";
+import type { Run } from "../data/schema";
+import type { Go } from "../select/place";
+import { Facts } from "../widgets/controls";
+import { showBytes, showChange, showCount, showSeconds, showShare } from "../widgets/format";
+import { Theme } from "../widgets/hooks";
+
+type Fact = readonly [term: string, value: string];
+
+export function factsOf({ heap, time, from, to }: Run): Fact[] {
+  if (heap) {
+    const { peakBytes, peakError, wasteShare } = heap.asked;
+    const error = peakError > 0 ? ` ±${showShare(peakError, peakBytes)}` : "";
+    return [
+      ["Peak", showBytes(peakBytes) + error],
+      ["Wasted", heap.biography && heap.views[0].layer === 0 ? showShare(wasteShare) : ""],
+      ["Length", showSeconds(to - from)],
+      ["Censuses", showCount(heap.censuses)],
+    ];
+  }
+  if (!time) return [["Length", to > from ? showSeconds(to - from) : ""]];
+  return [
+    ["Time", showSeconds(time.seconds)],
+    ["Ticks", showCount(time.ticks)],
+    ["Allocated", time.allocated > 0 ? showBytes(time.allocated) : ""],
+  ];
+}
+
+export function comparedFacts([before, after]: [Run, Run]): Fact[] {
+  const later = new Map(factsOf(after));
+  const facts = factsOf(before)
+    .filter(([term, value]) => value && later.get(term) && !["Censuses", "Ticks"].includes(term))
+    .map(([term, value]): Fact => [term, `${value} → ${later.get(term) ?? ""}`]);
+  if (!before.heap || !after.heap) return facts;
+  return [
+    ["Change", showChange(after.heap.asked.peakBytes - before.heap.asked.peakBytes)],
+    ...facts,
+  ];
+}
+
+interface Props {
+  title: string;
+  subtitle: string;
+  facts: Fact[];
+  go: Go;
+  children: ComponentChildren;
+}
+
+export function Header({ title, subtitle, facts, go, children }: Props) {
+  const other = useContext(Theme) === "dark" ? "light" : "dark";
+  return (
+    <header class="masthead">
+      <div class="subject">
+        <h1 title={title}>{title}</h1>
+        <p title={subtitle}>{subtitle}</p>
+      </div>
+      <Facts facts={facts} />
+      <nav>
+        {children}
+        <button
+          class="icon"
+          aria-label={`Use the ${other} theme`}
+          title={`Use the ${other} theme`}
+          onClick={() => go({ theme: other }, "replace")}
+        >
+          <span class="half-moon" />
+        </button>
+      </nav>
+    </header>
+  );
+}
+
+export function Warnings({ runs }: { runs: Run[] }) {
+  return (
+    <>
+      {runs.flatMap(({ file, damage, notices }) => {
+        const which = runs.length > 1 ? `${file}: ` : "";
+        return [
+          damage && (
+            <p class="banner damage" role="alert">
+              <b>{which}This file is damaged or unfinished.</b> Only the part before this is shown:{" "}
+              {damage}
+            </p>
+          ),
+          ...notices.map((notice) => <p class="banner">{which + notice}</p>),
+        ];
+      })}
+    </>
+  );
+}

@@ -1,0 +1,61 @@
+// Which bands the chart shows, and in what colours.
+import type { Curve, Drawing } from "../chart/plot";
+import { STATES, type Run } from "../data/schema";
+import type { Grouping } from "../select/grouping";
+import type { Ranking } from "../select/ranking";
+import { indices, sorted } from "../select/rows";
+import { showCount } from "../widgets/format";
+import { assignColours, CHART_BANDS, OTHER_COLOUR, stateColour } from "../widgets/palette";
+import { meaningsIn } from "./states";
+
+export function chartRoom({ heap }: Grouping): number {
+  const asked = heap.asked.chartBands ?? CHART_BANDS;
+  return asked === 0 ? Infinity : asked;
+}
+
+/** The pinned bands, and as many of the first rows as there is room for. */
+export function chartedBands(grouping: Grouping, rows: number[], pins: number[]): number[] {
+  if (grouping.view.byState) return [...rows].sort((a, b) => a - b);
+  const first = rows.filter((band) => !pins.includes(band));
+  return [...first.slice(0, Math.max(0, chartRoom(grouping) - pins.length)), ...pins];
+}
+
+/** A band that is on the chart of the whole run keeps its colour in every range. */
+export function coloursOf(whole: Ranking, bands: number[]): Map<number, string> {
+  if (whole.grouping.view.byState) {
+    return new Map(bands.map((band) => [band, stateColour(STATES[band] ?? "inherent")]));
+  }
+  const largestFirst = sorted(whole.bands, (band) => whole.peak[band] ?? 0);
+  return assignColours(bands, largestFirst.slice(0, CHART_BANDS));
+}
+
+/** A curve for each coloured band, then one for the rest of `rows`. */
+export function bandCurves(grouping: Grouping, colours: Map<number, string>, rows: number[]) {
+  const { view, bytes } = grouping;
+  const curves = [...colours].map(([band, colour]): Curve => ({
+    name: view.names[band] ?? "",
+    colour,
+    values: bytes.row(band),
+    band,
+  }));
+  const rest = rows.filter((band) => !colours.has(band));
+  if (rest.length === 0) return curves;
+  const name = `OTHER (${showCount(rest.length, "band")})`;
+  return [...curves, { name, colour: OTHER_COLOUR, values: bytes.sumOf(rest) }];
+}
+
+export function biographyCurves(grouping: Grouping, band: number): Curve[] {
+  const biography = grouping.biographyOf(band);
+  return indices(STATES.length).flatMap((row) => {
+    const state = STATES[row] ?? "inherent";
+    const { name, brief } = meaningsIn(grouping.view)[state];
+    const values = biography.row(row);
+    return values.some(Boolean)
+      ? { name: `${name}: ${brief}`, colour: stateColour(state), values }
+      : [];
+  });
+}
+
+export function gaugesOf(run: Run): Drawing["gauges"] {
+  return run.gauges.map((gauge, position) => ({ ...gauge, colour: `--gauge-${position % 3}` }));
+}

@@ -1,0 +1,55 @@
+// Adds series up into the bands of a view, counting only some states.
+import { Matrix, planeOf } from "../data/planes";
+import { STATES, type Heap, type Layer, type State, type View } from "../data/schema";
+
+export class Grouping {
+  readonly layer: Layer;
+  readonly bytes: Matrix;
+  /** Whether hp2report analysed these very bands. */
+  readonly isAsked: boolean;
+
+  constructor(
+    readonly heap: Heap,
+    readonly view: View,
+    readonly states: readonly State[],
+  ) {
+    this.layer = heap.layers[view.layer] ?? { size: 0, planes: {} };
+    this.isAsked = view === heap.views[0] && states.join() === heap.asked.states.join();
+    this.bytes = new Matrix(view.names.length, heap.times.length);
+    this.forEachPart((band, series, _, plane) => {
+      plane.addRowTo(series, this.bytes.values, band * this.bytes.columns);
+    });
+  }
+
+  /** Visits each chosen state of each series that has a band. */
+  forEachPart(visit: (band: number, series: number, state: State, plane: Matrix) => void): void {
+    for (const state of this.states) {
+      const plane = planeOf(this.heap, this.layer, state);
+      if (!plane) continue;
+      this.view.bandOf.forEach((band, series) => {
+        if (band >= 0)
+          visit(this.view.byState ? STATES.indexOf(state) : band, series, state, plane);
+      });
+    }
+  }
+
+  /** One band's bytes, with a row for each of `STATES`. */
+  biographyOf(band: number): Matrix {
+    const biography = new Matrix(STATES.length, this.bytes.columns);
+    this.forEachPart((owner, series, state, plane) => {
+      if (owner !== band) return;
+      plane.addRowTo(series, biography.values, STATES.indexOf(state) * biography.columns);
+    });
+    return biography;
+  }
+}
+
+/** The states that `only` lists, or else those that were asked for. */
+export function chosenStates(heap: Heap, only?: string): State[] {
+  const listed = STATES.filter((state) => only?.split(",").includes(state));
+  return heap.biography && listed.length > 0 ? listed : heap.asked.states;
+}
+
+export function chosenView(heap: Heap, by?: string): View {
+  return heap.views.find((view) => view.name === by) ?? heap.views[0];
+}

@@ -1,0 +1,102 @@
+// Small pictures and figures for a table's cells.
+import type { ComponentChildren } from "preact";
+import type { Numbers } from "../data/schema";
+import { largest } from "../select/columns";
+import { shortLocation } from "./format";
+import { css } from "./palette";
+
+const SPARK_WIDTH = 100;
+const SPARK_HEIGHT = 20;
+
+export interface Spark {
+  times: Numbers;
+  values: Numbers;
+  colour: string;
+}
+
+/** Keeps the highest value at each step across. */
+function outline({ times, values }: Spark, from: number, to: number, top: number): string {
+  const steps = new Map<number, number>();
+  values.forEach((value, column) => {
+    const x = Math.round((SPARK_WIDTH * ((times[column] ?? 0) - from)) / (to - from || 1));
+    steps.set(x, Math.max(value, steps.get(x) ?? 0));
+  });
+  if (steps.size === 1) steps.set(SPARK_WIDTH, largest(values));
+  const y = (value: number) => (SPARK_HEIGHT * (1 - value / (top || 1))).toFixed(1);
+  return [...steps].map(([x, value]) => `${x},${y(value)}`).join(" ");
+}
+
+/** All the lines share one scale, which starts at zero bytes. */
+export function Sparkline({ lines }: { lines: Spark[] }) {
+  const from = Math.min(...lines.map(({ times }) => times[0] ?? 0));
+  const to = largest(lines.map(({ times }) => times.at(-1) ?? 0));
+  const top = largest(lines.map(({ values }) => largest(values)));
+  return (
+    <svg class="spark" viewBox="0 -1 100 22" preserveAspectRatio="none" aria-hidden="true">
+      {lines.map((line, position) => {
+        const points = outline(line, from, to, top);
+        const xs = points.split(" ").map((point) => parseInt(point));
+        const floor = `${xs.at(-1) ?? 0},${SPARK_HEIGHT} ${xs[0] ?? 0},${SPARK_HEIGHT}`;
+        return (
+          <g key={position} style={{ color: css(line.colour) }}>
+            <polygon points={`${points} ${floor}`} />
+            <polyline points={points} />
+          </g>
+        );
+      })}
+    </svg>
+  );
+}
+
+export interface Part {
+  colour: string;
+  amount: number;
+}
+
+/** The parts side by side, in a bar whose full length stands for `whole`. */
+export function Bar({ parts, whole, title }: { parts: Part[]; whole: number; title?: string }) {
+  const shown = parts.filter(({ amount }) => amount > 0);
+  return (
+    <span class="bar" title={title}>
+      {shown.map(({ colour, amount }) => (
+        <span
+          key={colour}
+          style={{ width: `${(100 * amount) / whole}%`, background: css(colour) }}
+        />
+      ))}
+    </span>
+  );
+}
+
+/** A number, rounded to read and whole for scripts. */
+export function Figure(props: { value: number; children: ComponentChildren; class?: string }) {
+  return (
+    <data value={props.value} class={props.class}>
+      {props.children}
+    </data>
+  );
+}
+
+export function Name(props: { name: string; detail?: string; children?: ComponentChildren }) {
+  return (
+    <>
+      <span class="name" title={props.name}>
+        {props.name}
+      </span>
+      {props.children}
+      {props.detail && (
+        <span class="aside" title={props.detail}>
+          {props.detail}
+        </span>
+      )}
+    </>
+  );
+}
+
+export function Location({ location }: { location?: string }) {
+  return (
+    <span class="location" title={location}>
+      {shortLocation(location ?? "")}
+    </span>
+  );
+}
