@@ -3,7 +3,7 @@
 
 #include <array>
 #include <cstdint>
-#include <span>
+#include <functional>
 #include <vector>
 
 #include "hp2report/analysis/selection.hpp"
@@ -54,6 +54,7 @@ struct HeapAnalysis {
   std::size_t peak = 0;
   std::size_t rise_start = 0;
   std::size_t fall_end = 0;
+  std::size_t steady_start = 0;  // the first census that is not empty
   std::size_t steady_end = 0;  // one past the last census before the teardown
   bool still_growing = false;
   bool can_judge_leaks = false;  // there are enough censuses
@@ -72,12 +73,22 @@ struct HeapAnalysis {
   std::vector<Index> top;            // the ones to show, in the order asked for
   std::vector<Index> leaks;          // worst first
 
+  [[nodiscard]] double time_of(const Profile& profile, std::size_t position) const {
+    return profile.censuses[first + position].time;
+  }
   [[nodiscard]] double waste_share() const {
     return byte_seconds > 0 ? state_areas.waste() / byte_seconds : 0;
   }
 };
 
 HeapAnalysis analyse_heap(const Profile& profile, const Selection& selection);
+// The same, for bands of the caller's own making.
+HeapAnalysis analyse_heap(const Profile& profile, const Selection& selection, Grouping grouping);
+
+// At most `count` of the bands that occur, by falling `measure`, where that is above zero.
+std::vector<Index> largest(const HeapAnalysis& heap, std::size_t count,
+                           const std::function<double(const BandFigures&)>& measure);
+
 
 // The seconds that each census of the profile stands for: half the way to each neighbour.
 // Byte-seconds are the sum of bytes times these, which is the area by trapezoids.

@@ -38,11 +38,17 @@ struct Report {
   const Profile& profile;
   Selection selection;
   std::optional<HeapAnalysis> heap{};
+  // When the view of a Dragnet log is the biography, whose bands name no line to blame.
+  std::optional<HeapAnalysis> sites{};
   std::optional<HotSpots> hot_spots{};
   std::optional<ParallelAnalysis> parallel{};
   std::vector<Marker> markers{};
   std::string peak_phase{};
+  bool peak_in_phase = false;  // or after a marker or message of that name
   std::vector<Finding> findings{};  // most important first
+
+  // The bands that findings speak of. There must be a heap.
+  [[nodiscard]] const HeapAnalysis& culprits() const { return sites ? *sites : *heap; }
 };
 
 Report make_report(const Profile& profile, const Selection& selection);

@@ -32,10 +32,10 @@ class Tape {
                                       std::string& scratch) const;
 
  private:
-  struct Unmap {
+  struct Free {
     void operator()(char* chunk) const;
   };
-  using Chunk = std::unique_ptr<char, Unmap>;
+  using Chunk = std::unique_ptr<char, Free>;
 
   void start_chunk();
   [[nodiscard]] const char* in_memory(std::uint64_t chunk) const;

@@ -10,6 +10,7 @@ namespace dragnet::report {
 
 std::string show_bytes(double bytes);         // "93.0 MB", in powers of 1000
 std::string show_change(double bytes);        // "+93.0 MB"
+std::string show_growth(double before, double after);  // "+12%"
 std::string show_seconds(double seconds);     // "0.60 s"
 std::string show_duration(double seconds);    // "12 ms"
 std::string show_share(double fraction);      // "36%"

@@ -30,7 +30,12 @@ struct GroupingOptions {
   // the biography view of a Dragnet log they select sites.
   std::vector<std::string> match;
   std::vector<std::string> exclude;
+  // Leave out the bands with exactly this name, label or location.
+  std::vector<std::string> allowed;
 };
+
+// Whether something with these names gets past `match`, `exclude` and `allowed`.
+bool passes(const GroupingOptions& options, std::initializer_list<std::string_view> texts);
 
 struct Grouping {
   View view = View::label;
@@ -49,6 +54,12 @@ Grouping group(const Profile& profile, View view, const GroupingOptions& options
 
 // A cost centre as GHC prints it in a stack: "go", or "Main.CAF".
 std::string frame_name(const CostCentre& centre);
+
+// Innermost first, as in "inner/outer". A very long one ends with "/...".
+std::string stack_name(const Profile& profile, Index stack);
+
+// "(262)inner/outer" without its "(262)".
+std::string_view without_id(std::string_view label);
 
 // Whether the cell holds unevaluated thunks, as far as the file tells.
 bool holds_thunks(const Profile& profile, const Cell& cell);

@@ -76,11 +76,9 @@ class Playback {
     bool inherent = false;
   };
 
-  std::string_view rows_of(std::size_t census);
-  void forget_listed();
-  void play_samples(std::size_t census);
-  void play_cells(std::size_t census);
-  void play_retained_parts(std::size_t census);
+  void play_samples(const Census& census);
+  void play_rows(std::uint64_t offset, std::size_t size);
+  void forget_unlisted();
 
   const Profile& profile_;
   Layer layer_;
@@ -88,7 +86,9 @@ class Playback {
   std::vector<std::int64_t> live_;
   std::vector<Row> rows_;      // Dragnet's logs
   std::vector<State> states_;  // GHC's -hb
-  std::vector<Index> listed_;  // what the last census named, where each names all that is live
+  // Where each census names all that is live: how many of `changed_` it named, and room to work.
+  std::size_t listed_ = 0;
+  std::vector<Index> listed_before_;
   ChangeList changed_;
   CorrectionSpool::Cursor corrections_;
   std::string scratch_;
@@ -124,7 +124,9 @@ class BandPlayback {
   StateSet states_;
   Playback series_;
   bool direct_;                     // each series is its own band, and there is nothing to add up
-  std::vector<Biography> counted_;  // by series, as it stands in its band
+  // Each series as it stands in its band, with a biography and without.
+  std::vector<Biography> counted_;
+  std::vector<std::int64_t> counted_live_;
   std::vector<std::int64_t> live_;
   std::vector<Biography> biographies_;
   ChangeList changed_;

@@ -66,6 +66,7 @@ struct Cell {
   Index stack = kNone;
   Index site = kNone;
   std::uint32_t era = 0;
+  std::uint32_t id = 0;  // in Dragnet's log
   bool inherent = false;      // its use cannot be seen
   bool filtered_out = false;  // it fails a filter of the run
   bool hidden = false;        // left out of every view, as by --focus
@@ -90,14 +91,22 @@ struct Census {
   std::int64_t high_water = 0;  // the most live bytes since the census before; 0 if unknown
   std::int64_t allocated = 0;   // since the start; 0 if unknown
   std::int64_t resident = 0;    // 0 if unknown
-  std::uint64_t rows_end = 0;   // on the tape
   std::uint32_t era = 0;
+  // On the tape: the rows of cells, then those of retained parts.
+  std::uint32_t cell_bytes = 0;
+  std::uint32_t retained_bytes = 0;
+  std::uint64_t offset = 0;
 };
 
 using CorrectionSpool = SortedSpool<format::Correction, &format::Correction::era>;
 
-// The rows of every census. Only readers and `Playback` look inside.
+// The rows of every census. Only readers and `Playback` look inside. Dragnet's rows keep their
+// codec, with indices for ids. One of GHC's is a word: a cell in the low bits, and its bytes above.
 struct Recording {
+  static constexpr unsigned kCellBits = 22;
+  static constexpr std::uint64_t kCellMask = (1U << kCellBits) - 1;
+  static constexpr std::uint64_t kBytesFollow = ~std::uint64_t{0} >> kCellBits;  // in the next word
+
   Tape rows{16 * Tape::kChunk};
   CorrectionSpool corrections;
 };
@@ -112,7 +121,15 @@ struct TimeTotals {
   double seconds = 0;
   std::uint64_t nodes = 0;
   bool exact = true;  // false when each stack's costs come from rounded percentages
+  // The report's own sums for the hottest cost centres, which are rounded only once.
+  std::vector<std::pair<Index, Costs>> stated;
 };
+
+struct Tick {
+  std::uint64_t nanoseconds = 0;
+  std::uint64_t stack = 0;
+};
+using TickSpool = SortedSpool<Tick, &Tick::nanoseconds>;
 
 struct Profile {
   std::string path;  // "-" for standard input
@@ -144,6 +161,7 @@ struct Profile {
   Recording recording;
 
   std::optional<TimeTotals> time;
+  TickSpool ticks;  // an eventlog's, which `stacks` adds up
   Schedule schedule;
   PeakSeries heap_size;         // what the runtime took from the system
   PeakSeries heap_live;         // after each major collection

@@ -44,6 +44,12 @@ struct SparkFates {
   std::uint64_t remaining = 0;
 };
 
+inline constexpr std::pair<const char*, std::uint64_t SparkFates::*> kSparkFates[] = {
+    {"created", &SparkFates::created},       {"converted", &SparkFates::converted},
+    {"stolen", &SparkFates::stolen},         {"dud", &SparkFates::dud},
+    {"overflowed", &SparkFates::overflowed}, {"fizzled", &SparkFates::fizzled},
+    {"collected", &SparkFates::collected},   {"remaining", &SparkFates::remaining}};
+
 using ScheduleSpool = SortedSpool<ScheduleEvent, &ScheduleEvent::nanoseconds>;
 
 struct Schedule {

@@ -32,6 +32,9 @@ class Output {
   // Puts the file in place.
   void commit();
 
+  // For a handler of a fatal signal.
+  static void remove_unfinished();
+
  private:
   void flush_if_full() {
     if (buffer_.size() >= std::size_t{1} << 16) flush();

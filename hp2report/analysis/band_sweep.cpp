@@ -1,0 +1,267 @@
+#include "hp2report/analysis/band_sweep.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "hp2report/analysis/leak.hpp"
+#include "hp2report/analysis/timeline.hpp"
+#include "hp2report/model/playback.hpp"
+
+namespace dragnet::report {
+namespace {
+
+// Sums over all censuses before some position. With them a band's sums over any stretch in which
+// it stood still take constant time, so a band costs nothing at a census where it did not change.
+struct Elapsed {
+  double seconds = 0;  // of weights
+  double x = 0;        // of times
+  double xx = 0;
+};
+
+struct Sums {
+  double y = 0;
+  double xy = 0;
+  double yy = 0;
+};
+
+struct Tally {
+  std::int64_t bytes = 0;
+  std::uint32_t since = 0;
+  std::uint32_t peak_position = 0;
+  std::int64_t peak = 0;
+  std::int64_t floor = 0;  // of this window
+  double byte_seconds = 0;
+  Sums sums;
+};
+
+class BandSweep {
+ public:
+  BandSweep(const Profile& profile, HeapAnalysis& heap)
+      : profile_(profile),
+        heap_(heap),
+        bands_(static_cast<Index>(heap.grouping.bands.size())),
+        playback_(profile, heap.grouping, heap.states),
+        windows_(leak_windows(profile, heap)),
+        judged_start_(windows_[warm_up_windows(windows_.size())]),
+        tallies_(bands_),
+        biographies_(profile.has_biography ? bands_ : 0),
+        floors_(bands_ * windows_.size()),
+        steady_(bands_),
+        judged_(bands_),
+        end_variances_(bands_) {
+    heap.figures.resize(bands_);
+    const std::vector<double> weights = census_weights(profile);
+    elapsed_.reserve(heap.totals.size() + 1);
+    elapsed_.emplace_back();
+    for (std::size_t at = 0; at < heap.totals.size(); ++at) {
+      const Elapsed before = elapsed_.back();
+      const double x = x_of(at);
+      elapsed_.push_back({before.seconds + weights[heap.first + at], before.x + x, before.xx + x * x});
+    }
+  }
+
+  void run() {
+    if (heap_.first > 0) {
+      playback_.advance_to(heap_.first - 1);
+      add_allocation(-1);
+    }
+    const auto count = static_cast<std::uint32_t>(heap_.totals.size());
+    for (std::uint32_t at = 0; at < count; ++at) {
+      cross_into(at);
+      playback_.advance_to(heap_.first + at);
+      if (at == 0) {
+        for (Index band = 0; band < bands_; ++band) take(band, at);
+      } else {
+        for (const Index band : playback_.changed()) take(band, at);
+      }
+      observe(at);
+    }
+    cross_into(count);
+    settle_all(count);
+    add_allocation(+1);
+    conclude();
+  }
+
+ private:
+  [[nodiscard]] double x_of(std::size_t at) const { return heap_.time_of(profile_, at) - heap_.time_of(profile_, 0); }
+
+  // Adds the censuses from the band's last change up to `until`.
+  void settle(Index band, std::uint32_t until) {
+    Tally& tally = tallies_[band];
+    const auto bytes = static_cast<double>(tally.bytes);
+    const double seconds = elapsed_[until].seconds - elapsed_[tally.since].seconds;
+    const double sum = bytes * (until - tally.since);
+    tally.byte_seconds += bytes * seconds;
+    tally.sums.y += sum;
+    tally.sums.yy += sum * bytes;
+    tally.sums.xy += bytes * (elapsed_[until].x - elapsed_[tally.since].x);
+    tally.since = until;
+    if (biographies_.empty()) return;
+    for (const State state : kStates) {
+      heap_.figures[band].states.areas[index_of(state)] += static_cast<double>(bytes_in(biographies_[band], state)) * seconds;
+    }
+  }
+
+  void settle_all(std::uint32_t until) {
+    for (Index band = 0; band < bands_; ++band) settle(band, until);
+  }
+
+  void take(Index band, std::uint32_t at) {
+    settle(band, at);
+    Tally& tally = tallies_[band];
+    tally.bytes = playback_.live(band);
+    tally.floor = std::min(tally.floor, tally.bytes);
+    if (tally.bytes > tally.peak) [[unlikely]] {
+      tally.peak = tally.bytes;
+      tally.peak_position = at;
+    }
+    if (!biographies_.empty()) biographies_[band] = playback_.biography(band);
+  }
+
+  // What ends or starts just before the census at `at`.
+  void cross_into(std::uint32_t at) {
+    const bool starts_window = window_ < windows_.size() && at == windows_[window_];
+    if (!starts_window && at != heap_.steady_end) return;
+    settle_all(at);
+    const auto add = [](Sums& to, const Sums& sums, double sign) {
+      to = {to.y + sign * sums.y, to.xy + sign * sums.xy, to.yy + sign * sums.yy};
+    };
+    for (Index band = 0; band < bands_; ++band) {
+      const Tally& tally = tallies_[band];
+      if (window_ > 0) floors_[band * windows_.size() + window_ - 1] = static_cast<double>(tally.floor);
+      if (at == heap_.steady_start) add(steady_[band], tally.sums, -1);
+      if (at == judged_start_) add(judged_[band], tally.sums, -1);
+      if (at != heap_.steady_end) continue;
+      add(steady_[band], tally.sums, +1);
+      add(judged_[band], tally.sums, +1);
+    }
+  }
+
+  void observe(std::uint32_t at) {
+    if (window_ < windows_.size() && at == windows_[window_]) {
+      ++window_;
+      for (Tally& tally : tallies_) tally.floor = tally.bytes;
+    }
+    const auto note = [&](std::size_t landmark, std::int64_t BandFigures::*figure) {
+      if (at != landmark) return;
+      for (Index band = 0; band < bands_; ++band) heap_.figures[band].*figure = tallies_[band].bytes;
+    };
+    note(heap_.rise_start, &BandFigures::bytes_before);
+    note(heap_.peak, &BandFigures::bytes_at_peak);
+    note(heap_.fall_end, &BandFigures::bytes_after);
+    note(heap_.steady_end - 1, &BandFigures::bytes_at_end);
+    if (at == heap_.peak) observe_peak();
+    if (at == heap_.steady_end - 1) {
+      for_each_share([this](Index, Index band, std::int64_t, double variance) { end_variances_[band] += variance; });
+    }
+  }
+
+  void observe_peak() {
+    for_each_share([this](Index series, Index band, std::int64_t bytes, double variance) {
+      const Index cell = heap_.grouping.layer == Layer::cells ? series : profile_.retained_parts[series].cell;
+      if (holds_thunks(profile_, profile_.cells[cell])) heap_.figures[band].thunks_at_peak += bytes;
+      heap_.figures[band].error_at_peak += variance;
+      heap_.peak_error += variance;
+    });
+    for (BandFigures& figures : heap_.figures) figures.error_at_peak = std::sqrt(figures.error_at_peak);
+    heap_.peak_error = std::sqrt(heap_.peak_error);
+  }
+
+  // Visits what each series adds to a band now. Samples are independent, so variances add, and a
+  // part of a cell's bytes has that part of its variance.
+  template <class Visit>
+  void for_each_share(Visit visit) const {
+    const Playback& series = playback_.series();
+    for (Index index = 0; index < series.size(); ++index) {
+      const Index band = heap_.grouping.band_of[index];
+      if (band == kNone || series.live(index) == 0) continue;
+      const double per_byte = std::pow(series.error(index), 2) / static_cast<double>(series.live(index));
+      const auto share = [&](Index to, std::int64_t bytes) { visit(index, to, bytes, per_byte * static_cast<double>(bytes)); };
+      if (!heap_.grouping.by_state) {
+        share(band, playback_.selected(index));
+        continue;
+      }
+      const Biography bytes = heap_.states.keep(series.biography(index));
+      for (const State state : kStates) share(static_cast<Index>(index_of(state)), bytes_in(bytes, state));
+    }
+  }
+
+  void add_allocation(std::int64_t sign) {
+    if (heap_.grouping.by_state) return;
+    for (Index series = 0; series < playback_.series().size(); ++series) {
+      const Index band = heap_.grouping.band_of[series];
+      if (band == kNone) continue;
+      std::int64_t& allocated = heap_.figures[band].allocated;
+      if (__builtin_add_overflow(allocated, sign * playback_.series().allocated(series), &allocated)) allocated = 0;
+    }
+  }
+
+  [[nodiscard]] LineFit fit_from(std::size_t start, const Sums& sums) const {
+    const Elapsed& before = elapsed_[start];
+    const Elapsed& after = elapsed_[heap_.steady_end];
+    return {static_cast<double>(heap_.steady_end - start), after.x - before.x, sums.y, after.xx - before.xx, sums.xy, sums.yy};
+  }
+
+  void conclude() {
+    std::vector<double> times;
+    for (const std::size_t start : windows_) times.push_back(x_of(start));
+    const auto occurring = std::ranges::count_if(tallies_, [](const Tally& tally) { return tally.peak > 0; });
+    const LeakContext context{static_cast<std::size_t>(occurring), static_cast<double>(heap_.peak_bytes)};
+    const auto count = static_cast<double>(heap_.totals.size());
+    for (Index band = 0; band < bands_; ++band) {
+      const Tally& tally = tallies_[band];
+      BandFigures& figures = heap_.figures[band];
+      figures.peak_bytes = tally.peak;
+      figures.peak_time = heap_.time_of(profile_, tally.peak_position);
+      figures.byte_seconds = tally.byte_seconds;
+      figures.sum = tally.sums.y;
+      figures.deviation = std::sqrt(std::max(0.0, tally.sums.yy / count - std::pow(tally.sums.y / count, 2)));
+      figures.bytes_per_second = fit_from(heap_.steady_start, steady_[band]).slope();
+      if (!heap_.can_judge_leaks) continue;
+      const BandHistory history{times, std::span(floors_).subspan(band * times.size(), times.size()),
+                                fit_from(judged_start_, judged_[band]), static_cast<double>(tally.peak), std::sqrt(end_variances_[band])};
+      if (const std::optional<Leak> leak = find_leak(history, context)) {
+        figures.leaks = true;
+        figures.bytes_per_second = leak->bytes_per_second;
+        figures.growth = leak->growth;
+      }
+    }
+    heap_.still_growing = heap_.can_judge_leaks && total_grows(times);
+  }
+
+  [[nodiscard]] bool total_grows(std::span<const double> times) const {
+    std::vector<double> floors;
+    Sums sums;
+    for (std::size_t at = heap_.steady_start; at < heap_.steady_end; ++at) {
+      const auto bytes = static_cast<double>(heap_.totals[at]);
+      if (floors.size() < windows_.size() && at == windows_[floors.size()]) floors.push_back(bytes);
+      floors.back() = std::min(floors.back(), bytes);
+      if (at >= judged_start_) sums = {sums.y + bytes, sums.xy + bytes * x_of(at), sums.yy + bytes * bytes};
+    }
+    const auto peak = static_cast<double>(heap_.peak_bytes);
+    return find_leak({times, floors, fit_from(judged_start_, sums), peak, heap_.peak_error}, {1, peak}).has_value();
+  }
+
+  const Profile& profile_;
+  HeapAnalysis& heap_;
+  Index bands_;
+  BandPlayback playback_;
+  std::vector<std::size_t> windows_;
+  std::size_t window_ = 0;  // how many have started
+  std::size_t judged_start_;
+  std::vector<Elapsed> elapsed_;
+  // By band.
+  std::vector<Tally> tallies_;
+  std::vector<Biography> biographies_;
+  std::vector<double> floors_;
+  std::vector<Sums> steady_;
+  std::vector<Sums> judged_;
+  std::vector<double> end_variances_;
+};
+
+}  // namespace
+
+void sweep_bands(const Profile& profile, HeapAnalysis& heap) { BandSweep(profile, heap).run(); }
+
+}  // namespace dragnet::report

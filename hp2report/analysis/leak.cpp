@@ -1,0 +1,130 @@
+#include "hp2report/analysis/leak.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <vector>
+
+namespace dragnet::report {
+namespace {
+
+constexpr double kLeastGrowth = 256;  // bytes
+constexpr double kLeastConcordance = 0.7;
+constexpr double kLeastLateRate = 0.35;  // of the rate before
+constexpr double kMostOfTheBand = 0.35;
+constexpr double kEvidenceForOneBand = 9;  // one false alarm in e^9 profiles of pure noise
+
+struct Floors {
+  std::vector<double> times;
+  std::vector<double> bytes;
+
+  [[nodiscard]] std::size_t last() const { return bytes.size() - 1; }
+  [[nodiscard]] double growth() const { return bytes.back() - bytes.front(); }
+  [[nodiscard]] double step(std::size_t to) const { return bytes[to] - bytes[to - 1]; }
+  [[nodiscard]] bool rises(std::size_t to) const { return step(to) > 0.01 * growth(); }
+  [[nodiscard]] double rate(std::size_t from, std::size_t to) const {
+    return times[to] > times[from] ? (bytes[to] - bytes[from]) / (times[to] - times[from]) : 0;
+  }
+};
+
+// The floors after the warm-up, `merged` windows at a time.
+Floors judged_floors(const BandHistory& band, std::size_t merged) {
+  Floors floors;
+  const std::size_t judged = band.floors.size() - warm_up_windows(band.floors.size());
+  for (std::size_t at = band.floors.size() - judged / merged * merged; at < band.floors.size(); at += merged) {
+    floors.times.push_back(band.times[at]);
+    floors.bytes.push_back(std::ranges::min(band.floors.subspan(at, merged)));
+  }
+  return floors;
+}
+
+struct Shape {
+  std::size_t rises = 0;
+  double fallen = 0;
+  double concordance = 0;  // Kendall's tau
+};
+
+Shape shape_of(const Floors& floors) {
+  Shape shape;
+  const double pairs = static_cast<double>(floors.bytes.size() * floors.last()) / 2;
+  for (std::size_t to = 1; to <= floors.last(); ++to) {
+    shape.rises += floors.rises(to) ? 1 : 0;
+    shape.fallen += std::max(0.0, -floors.step(to));
+    for (std::size_t from = 0; from < to; ++from) {
+      const double change = floors.bytes[to] - floors.bytes[from];
+      shape.concordance += (change > 0 ? 1 : change < 0 ? -1 : 0) / pairs;
+    }
+  }
+  return shape;
+}
+
+bool has_levelled_off(const Floors& floors) {
+  const std::size_t late = floors.last() - std::max<std::size_t>(1, floors.bytes.size() / 4);
+  if (floors.rate(late, floors.last()) > kLeastLateRate * std::max(0.0, floors.rate(0, late))) return false;
+  // What grows in jumps, as an array that doubles, may only be between two of them.
+  std::size_t pause = 0;
+  std::size_t longest_pause = 0;
+  bool risen = false;
+  for (std::size_t to = 1; to <= floors.last(); ++to) {
+    if (floors.step(to) < 0) return true;
+    if (floors.rises(to) && std::exchange(risen, true)) longest_pause = std::max(longest_pause, pause);
+    pause = floors.rises(to) ? 0 : pause + 1;
+  }
+  return longest_pause < 2 || pause > longest_pause + 1;
+}
+
+// The median slope between any two floors, which a warm-up or a dip does not move.
+double typical_rate(const Floors& floors) {
+  std::vector<double> rates;
+  for (std::size_t to = 1; to <= floors.last(); ++to) {
+    for (std::size_t from = 0; from < to; ++from) rates.push_back(floors.rate(from, to));
+  }
+  const auto middle = rates.begin() + static_cast<std::ptrdiff_t>(rates.size() / 2);
+  std::ranges::nth_element(rates, middle);
+  return *middle > 0 ? *middle : floors.rate(0, floors.last());
+}
+
+bool is_beyond_chance(const BandHistory& band, const LeakContext& context, const Floors& floors, const Shape& shape) {
+  const double needed = kEvidenceForOneBand + std::log(static_cast<double>(context.bands));
+  const double swing = band.peak - floors.bytes.back();
+  if (band.fit.evidence() >= needed && floors.growth() >= 0.15 * swing) return true;
+  if (shape.fallen == 0 && std::lgamma(static_cast<double>(shape.rises) + 2) >= needed) return true;
+  return shape.fallen <= 0.1 * floors.growth() && floors.growth() >= kMostOfTheBand * band.peak &&
+         floors.growth() >= std::min(65536.0, 0.01 * context.heap_peak);
+}
+
+}  // namespace
+
+double LineFit::slope() const {
+  const double spread = count * xx - x * x;
+  return spread > 0 ? (count * xy - x * y) / spread : 0;
+}
+
+double LineFit::evidence() const {
+  const double spread = count * yy - y * y;
+  // Below this, the spread is rounding error.
+  if (slope() <= 0 || spread <= 1e-13 * y * y) return 0;
+  const double explained = slope() * (count * xy - x * y) / spread;
+  return -(count - 2) / 2 * std::log(std::max(1 - explained, 1e-12));
+}
+
+std::optional<Leak> find_leak(const BandHistory& band, const LeakContext& context) {
+  constexpr std::size_t kFewestFloors = 4;
+  const double least = std::max(kLeastGrowth, 2 * band.error);
+  if (band.floors.size() < kFewestFloors) return std::nullopt;
+  const auto judged = band.floors.subspan(warm_up_windows(band.floors.size()));
+  if (judged.back() - std::ranges::min(judged) < least) return std::nullopt;
+  // Longer windows see the floor under longer teeth.
+  for (std::size_t merged = 1; judged.size() / merged >= kFewestFloors; ++merged) {
+    const Floors floors = judged_floors(band, merged);
+    const Shape shape = shape_of(floors);
+    const bool steady = shape.fallen <= 0.1 * floors.growth() || shape.concordance >= kLeastConcordance;
+    if (floors.growth() < least || !steady) continue;
+    if (shape.rises < 3 || has_levelled_off(floors) || !is_beyond_chance(band, context, floors, shape)) break;
+    const double rate = typical_rate(floors);
+    if (rate <= 0) break;
+    return Leak{rate, std::max(floors.growth(), floors.bytes.back() - band.floors.front())};
+  }
+  return std::nullopt;
+}
+
+}  // namespace dragnet::report
