@@ -57,7 +57,8 @@ class BandSweep {
     for (std::size_t at = 0; at < heap.totals.size(); ++at) {
       const Elapsed before = elapsed_.back();
       const double x = x_of(at);
-      elapsed_.push_back({before.seconds + weights[heap.first + at], before.x + x, before.xx + x * x});
+      elapsed_.push_back(
+          {before.seconds + weights[heap.first + at], before.x + x, before.xx + x * x});
     }
   }
 
@@ -84,7 +85,9 @@ class BandSweep {
   }
 
  private:
-  [[nodiscard]] double x_of(std::size_t at) const { return heap_.time_of(profile_, at) - heap_.time_of(profile_, 0); }
+  [[nodiscard]] double x_of(std::size_t at) const {
+    return heap_.time_of(profile_, at) - heap_.time_of(profile_, 0);
+  }
 
   // Adds the censuses from the band's last change up to `until`.
   void settle(Index band, std::uint32_t until) {
@@ -99,7 +102,8 @@ class BandSweep {
     tally.since = until;
     if (biographies_.empty()) return;
     for (const State state : kStates) {
-      heap_.figures[band].states.areas[index_of(state)] += static_cast<double>(bytes_in(biographies_[band], state)) * seconds;
+      heap_.figures[band].states.areas[index_of(state)] +=
+          static_cast<double>(bytes_in(biographies_[band], state)) * seconds;
     }
   }
 
@@ -129,7 +133,8 @@ class BandSweep {
     };
     for (Index band = 0; band < bands_; ++band) {
       const Tally& tally = tallies_[band];
-      if (window_ > 0) floors_[band * windows_.size() + window_ - 1] = static_cast<double>(tally.floor);
+      if (window_ > 0)
+        floors_[band * windows_.size() + window_ - 1] = static_cast<double>(tally.floor);
       if (at == heap_.steady_start) add(steady_[band], tally.sums, -1);
       if (at == judged_start_) add(judged_[band], tally.sums, -1);
       if (at != heap_.steady_end) continue;
@@ -145,7 +150,8 @@ class BandSweep {
     }
     const auto note = [&](std::size_t landmark, std::int64_t BandFigures::*figure) {
       if (at != landmark) return;
-      for (Index band = 0; band < bands_; ++band) heap_.figures[band].*figure = tallies_[band].bytes;
+      for (Index band = 0; band < bands_; ++band)
+        heap_.figures[band].*figure = tallies_[band].bytes;
     };
     note(heap_.rise_start, &BandFigures::bytes_before);
     note(heap_.peak, &BandFigures::bytes_at_peak);
@@ -153,18 +159,22 @@ class BandSweep {
     note(heap_.steady_end - 1, &BandFigures::bytes_at_end);
     if (at == heap_.peak) observe_peak();
     if (at == heap_.steady_end - 1) {
-      for_each_share([this](Index, Index band, std::int64_t, double variance) { end_variances_[band] += variance; });
+      for_each_share([this](Index, Index band, std::int64_t, double variance) {
+        end_variances_[band] += variance;
+      });
     }
   }
 
   void observe_peak() {
     for_each_share([this](Index series, Index band, std::int64_t bytes, double variance) {
-      const Index cell = heap_.grouping.layer == Layer::cells ? series : profile_.retained_parts[series].cell;
+      const Index cell =
+          heap_.grouping.layer == Layer::cells ? series : profile_.retained_parts[series].cell;
       if (holds_thunks(profile_, profile_.cells[cell])) heap_.figures[band].thunks_at_peak += bytes;
       heap_.figures[band].error_at_peak += variance;
       heap_.peak_error += variance;
     });
-    for (BandFigures& figures : heap_.figures) figures.error_at_peak = std::sqrt(figures.error_at_peak);
+    for (BandFigures& figures : heap_.figures)
+      figures.error_at_peak = std::sqrt(figures.error_at_peak);
     heap_.peak_error = std::sqrt(heap_.peak_error);
   }
 
@@ -176,14 +186,18 @@ class BandSweep {
     for (Index index = 0; index < series.size(); ++index) {
       const Index band = heap_.grouping.band_of[index];
       if (band == kNone || series.live(index) == 0) continue;
-      const double per_byte = std::pow(series.error(index), 2) / static_cast<double>(series.live(index));
-      const auto share = [&](Index to, std::int64_t bytes) { visit(index, to, bytes, per_byte * static_cast<double>(bytes)); };
+      const double per_byte =
+          std::pow(series.error(index), 2) / static_cast<double>(series.live(index));
+      const auto share = [&](Index to, std::int64_t bytes) {
+        visit(index, to, bytes, per_byte * static_cast<double>(bytes));
+      };
       if (!heap_.grouping.by_state) {
         share(band, playback_.selected(index));
         continue;
       }
       const Biography bytes = heap_.states.keep(series.biography(index));
-      for (const State state : kStates) share(static_cast<Index>(index_of(state)), bytes_in(bytes, state));
+      for (const State state : kStates)
+        share(static_cast<Index>(index_of(state)), bytes_in(bytes, state));
     }
   }
 
@@ -193,21 +207,30 @@ class BandSweep {
       const Index band = heap_.grouping.band_of[series];
       if (band == kNone) continue;
       std::int64_t& allocated = heap_.figures[band].allocated;
-      if (__builtin_add_overflow(allocated, sign * playback_.series().allocated(series), &allocated)) allocated = 0;
+      if (__builtin_add_overflow(allocated, sign * playback_.series().allocated(series),
+                                 &allocated))
+        allocated = 0;
     }
   }
 
   [[nodiscard]] LineFit fit_from(std::size_t start, const Sums& sums) const {
     const Elapsed& before = elapsed_[start];
     const Elapsed& after = elapsed_[heap_.steady_end];
-    return {static_cast<double>(heap_.steady_end - start), after.x - before.x, sums.y, after.xx - before.xx, sums.xy, sums.yy};
+    return {static_cast<double>(heap_.steady_end - start),
+            after.x - before.x,
+            sums.y,
+            after.xx - before.xx,
+            sums.xy,
+            sums.yy};
   }
 
   void conclude() {
     std::vector<double> times;
     for (const std::size_t start : windows_) times.push_back(x_of(start));
-    const auto occurring = std::ranges::count_if(tallies_, [](const Tally& tally) { return tally.peak > 0; });
-    const LeakContext context{static_cast<std::size_t>(occurring), static_cast<double>(heap_.peak_bytes)};
+    const auto occurring =
+        std::ranges::count_if(tallies_, [](const Tally& tally) { return tally.peak > 0; });
+    const LeakContext context{static_cast<std::size_t>(occurring),
+                              static_cast<double>(heap_.peak_bytes)};
     const auto count = static_cast<double>(heap_.totals.size());
     for (Index band = 0; band < bands_; ++band) {
       const Tally& tally = tallies_[band];
@@ -216,11 +239,14 @@ class BandSweep {
       figures.peak_time = heap_.time_of(profile_, tally.peak_position);
       figures.byte_seconds = tally.byte_seconds;
       figures.sum = tally.sums.y;
-      figures.deviation = std::sqrt(std::max(0.0, tally.sums.yy / count - std::pow(tally.sums.y / count, 2)));
+      figures.deviation =
+          std::sqrt(std::max(0.0, tally.sums.yy / count - std::pow(tally.sums.y / count, 2)));
       figures.bytes_per_second = fit_from(heap_.steady_start, steady_[band]).slope();
       if (!heap_.can_judge_leaks) continue;
-      const BandHistory history{times, std::span(floors_).subspan(band * times.size(), times.size()),
-                                fit_from(judged_start_, judged_[band]), static_cast<double>(tally.peak), std::sqrt(end_variances_[band])};
+      const BandHistory history{times,
+                                std::span(floors_).subspan(band * times.size(), times.size()),
+                                fit_from(judged_start_, judged_[band]),
+                                static_cast<double>(tally.peak), std::sqrt(end_variances_[band])};
       if (const std::optional<Leak> leak = find_leak(history, context)) {
         figures.leaks = true;
         figures.bytes_per_second = leak->bytes_per_second;
@@ -237,10 +263,13 @@ class BandSweep {
       const auto bytes = static_cast<double>(heap_.totals[at]);
       if (floors.size() < windows_.size() && at == windows_[floors.size()]) floors.push_back(bytes);
       floors.back() = std::min(floors.back(), bytes);
-      if (at >= judged_start_) sums = {sums.y + bytes, sums.xy + bytes * x_of(at), sums.yy + bytes * bytes};
+      if (at >= judged_start_)
+        sums = {sums.y + bytes, sums.xy + bytes * x_of(at), sums.yy + bytes * bytes};
     }
     const auto peak = static_cast<double>(heap_.peak_bytes);
-    return find_leak({times, floors, fit_from(judged_start_, sums), peak, heap_.peak_error}, {1, peak}).has_value();
+    return find_leak({times, floors, fit_from(judged_start_, sums), peak, heap_.peak_error},
+                     {1, peak})
+        .has_value();
   }
 
   const Profile& profile_;

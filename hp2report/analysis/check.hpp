@@ -39,7 +39,8 @@ struct Verdict {
 };
 
 // Refuses any check that a profile cannot support, so that it never passes.
-std::vector<Verdict> run_checks(const Profile& profile, const Profile* baseline, const Selection& selection, const CheckLimits& limits);
+std::vector<Verdict> run_checks(const Profile& profile, const Profile* baseline,
+                                const Selection& selection, const CheckLimits& limits);
 
 bool all_passed(const std::vector<Verdict>& verdicts);
 

@@ -55,7 +55,7 @@ struct HeapAnalysis {
   std::size_t rise_start = 0;
   std::size_t fall_end = 0;
   std::size_t steady_start = 0;  // the first census that is not empty
-  std::size_t steady_end = 0;  // one past the last census before the teardown
+  std::size_t steady_end = 0;    // one past the last census before the teardown
   bool still_growing = false;
   bool can_judge_leaks = false;  // there are enough censuses
 
@@ -88,7 +88,6 @@ HeapAnalysis analyse_heap(const Profile& profile, const Selection& selection, Gr
 // At most `count` of the bands that occur, by falling `measure`, where that is above zero.
 std::vector<Index> largest(const HeapAnalysis& heap, std::size_t count,
                            const std::function<double(const BandFigures&)>& measure);
-
 
 // The seconds that each census of the profile stands for: half the way to each neighbour.
 // Byte-seconds are the sum of bytes times these, which is the area by trapezoids.

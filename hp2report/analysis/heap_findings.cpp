@@ -10,7 +10,7 @@ namespace {
 
 constexpr std::size_t kLeaksNamed = 3;
 constexpr std::size_t kWastersNamed = 3;
-constexpr double kNotableWaste = 0.1;  // of all byte-seconds
+constexpr double kNotableWaste = 0.1;   // of all byte-seconds
 constexpr double kNotableThunks = 0.3;  // of the peak
 constexpr std::int64_t kNotableBytes = 1'000'000;
 constexpr std::int64_t kNotableGap = 32'000'000;
@@ -48,28 +48,40 @@ class HeapFindings {
   }
 
   [[nodiscard]] std::string leak_advice(Index band) const {
-    if (is_mostly_thunks(band)) return "Likely a lazy accumulator: force the values and their fields.";
-    if (heap_.grouping.bands[band].name == "STACK") return "A deep recursion, or threads that never end: look for a lazy fold.";
-    if (heap_.grouping.view == View::retainer) return "It keeps more and more alive: bound what it holds.";
-    return profile_.is_native() ? "It is never freed, or kept in something that only grows." : "Something keeps it alive: look for a collection that only grows.";
+    if (is_mostly_thunks(band))
+      return "Likely a lazy accumulator: force the values and their fields.";
+    if (heap_.grouping.bands[band].name == "STACK")
+      return "A deep recursion, or threads that never end: look for a lazy fold.";
+    if (heap_.grouping.view == View::retainer)
+      return "It keeps more and more alive: bound what it holds.";
+    return profile_.is_native()
+               ? "It is never freed, or kept in something that only grows."
+               : "Something keeps it alive: look for a collection that only grows.";
   }
 
   void add_leaks() {
     std::string advised;
-    for (const Index band : std::span(heap_.leaks).first(std::min(kLeaksNamed, heap_.leaks.size()))) {
+    for (const Index band :
+         std::span(heap_.leaks).first(std::min(kLeaksNamed, heap_.leaks.size()))) {
       const BandFigures& figures = heap_.figures[band];
       std::string advice = leak_advice(band);
       if (std::exchange(advised, advice) == advice) advice.clear();
       add({FindingKind::leak,
-           fmt::format("{} grows by {}/s, to {}{}.", named(band), show_bytes(figures.bytes_per_second),
-                       show_bytes(static_cast<double>(figures.bytes_at_end)), is_mostly_thunks(band) ? ", mostly unevaluated thunks" : ""),
-           advice, {band}});
+           fmt::format("{} grows by {}/s, to {}{}.", named(band),
+                       show_bytes(figures.bytes_per_second),
+                       show_bytes(static_cast<double>(figures.bytes_at_end)),
+                       is_mostly_thunks(band) ? ", mostly unevaluated thunks" : ""),
+           advice,
+           {band}});
     }
     if (heap_.leaks.size() <= kLeaksNamed) return;
     const std::vector<Index> rest(heap_.leaks.begin() + kLeaksNamed, heap_.leaks.end());
     double rate = 0;
     for (const Index band : rest) rate += heap_.figures[band].bytes_per_second;
-    add({FindingKind::leak, fmt::format("{} by {}/s{}.", show_count(rest.size(), "more band grows", "more bands grow"), show_bytes(rate), rest.size() > 1 ? " in all" : ""), "", rest});
+    add({FindingKind::leak,
+         fmt::format("{} by {}/s{}.", show_count(rest.size(), "more band grows", "more bands grow"),
+                     show_bytes(rate), rest.size() > 1 ? " in all" : ""),
+         "", rest});
   }
 
   void add_thunks() {
@@ -77,26 +89,36 @@ class HeapFindings {
     for (const BandFigures& figures : heap_.figures) thunks += figures.thunks_at_peak;
     const double share = ratio(static_cast<double>(thunks), static_cast<double>(heap_.peak_bytes));
     if (share < kNotableThunks || thunks < kNotableBytes) return;
-    const auto bands = largest(heap_, 3, [](const BandFigures& band) { return static_cast<double>(band.thunks_at_peak); });
-    if (!heap_.leaks.empty() && heap_.leaks.front() == bands.front() && is_mostly_thunks(bands.front())) return;
+    const auto bands = largest(
+        heap_, 3, [](const BandFigures& band) { return static_cast<double>(band.thunks_at_peak); });
+    if (!heap_.leaks.empty() && heap_.leaks.front() == bands.front() &&
+        is_mostly_thunks(bands.front()))
+      return;
     const bool by_shape = heap_.grouping.view == View::closure_type;
     add({FindingKind::thunks,
-         fmt::format("Unevaluated thunks are {} of the peak, {}; the most {} {}.", show_share(share), show_bytes(static_cast<double>(thunks)),
+         fmt::format("Unevaluated thunks are {} of the peak, {}; the most {} {}.",
+                     show_share(share), show_bytes(static_cast<double>(thunks)),
                      by_shape ? "are" : "come from", named(bands.front())),
-         "Evaluate them as they are built: a strict fold, strict fields or a bang pattern.", bands, std::nullopt, heap_.peak_time});
+         "Evaluate them as they are built: a strict fold, strict fields or a bang pattern.", bands,
+         std::nullopt, heap_.peak_time});
   }
 
   void add_waste() {
     if (!profile_.has_biography || heap_.waste_share() < kNotableWaste) return;
     if (heap_.grouping.view == View::biography) {
       const State worst = heap_.state_areas.worst();
-      return add({FindingKind::waste,
-                  fmt::format("{} of all byte-seconds are wasted; {} are {}.", show_share(heap_.waste_share()),
-                              show_share(heap_.state_areas[worst] / heap_.byte_seconds), name_of(worst)),
-                  std::string(usual_cure(worst)), {}, worst});
+      return add(
+          {FindingKind::waste,
+           fmt::format("{} of all byte-seconds are wasted; {} are {}.",
+                       show_share(heap_.waste_share()),
+                       show_share(heap_.state_areas[worst] / heap_.byte_seconds), name_of(worst)),
+           std::string(usual_cure(worst)),
+           {},
+           worst});
     }
     std::optional<State> advised;
-    const auto wasters = largest(heap_, kWastersNamed, [](const BandFigures& band) { return band.states.waste(); });
+    const auto wasters =
+        largest(heap_, kWastersNamed, [](const BandFigures& band) { return band.states.waste(); });
     for (const Index band : wasters) {
       const StateAreas& areas = heap_.figures[band].states;
       const double share = areas.waste() / heap_.byte_seconds;
@@ -105,20 +127,27 @@ class HeapFindings {
       const bool repeats = std::exchange(advised, worst) == worst;
       add({FindingKind::waste,
            fmt::format("{} {} {} of all byte-seconds, {} {}; it reaches {}.", named(band),
-                       heap_.grouping.view == View::retainer ? "holds waste worth" : "wastes", show_share(share),
-                       areas[worst] >= 0.95 * areas.waste() ? "as" : "mostly as", waste_word(heap_, worst),
+                       heap_.grouping.view == View::retainer ? "holds waste worth" : "wastes",
+                       show_share(share), areas[worst] >= 0.95 * areas.waste() ? "as" : "mostly as",
+                       waste_word(heap_, worst),
                        show_bytes(static_cast<double>(heap_.figures[band].peak_bytes))),
-           repeats ? "" : std::string(usual_cure(worst)), {band}, worst});
+           repeats ? "" : std::string(usual_cure(worst)),
+           {band},
+           worst});
     }
   }
 
   // "A +3 MB, B +1 MB", of the bands that moved by much of `total`.
-  [[nodiscard]] std::string movers(std::int64_t BandFigures::*foot, double total, double sign, std::vector<Index>& evidence) const {
-    const auto moved = [foot](const BandFigures& band) { return static_cast<double>(band.bytes_at_peak - band.*foot); };
+  [[nodiscard]] std::string movers(std::int64_t BandFigures::*foot, double total, double sign,
+                                   std::vector<Index>& evidence) const {
+    const auto moved = [foot](const BandFigures& band) {
+      return static_cast<double>(band.bytes_at_peak - band.*foot);
+    };
     std::vector<std::string> parts;
     for (const Index band : largest(heap_, 2, moved)) {
       if (!parts.empty() && moved(heap_.figures[band]) < 0.1 * total) break;
-      parts.push_back(fmt::format("{} {}", named(band), show_change(sign * moved(heap_.figures[band]))));
+      parts.push_back(
+          fmt::format("{} {}", named(band), show_change(sign * moved(heap_.figures[band]))));
       if (std::ranges::count(evidence, band) == 0) evidence.push_back(band);
     }
     return fmt::to_string(fmt::join(parts, ", "));
@@ -131,53 +160,72 @@ class HeapFindings {
     Finding finding{.kind = FindingKind::peak, .time = heap_.peak_time};
     finding.text = fmt::format("{} at {}", show_bytes(peak), show_seconds(heap_.peak_time));
     if (!report_.peak_phase.empty()) {
-      finding.text += report_.peak_in_phase ? fmt::format(", during {}", report_.peak_phase) : fmt::format(", after \"{}\"", report_.peak_phase);
+      finding.text += report_.peak_in_phase ? fmt::format(", during {}", report_.peak_phase)
+                                            : fmt::format(", after \"{}\"", report_.peak_phase);
     }
     if (rise >= 0.1 * peak) {
-      finding.text += fmt::format(". It rose by {} from {}: {}.", show_bytes(rise), show_seconds(heap_.time_of(profile_, heap_.rise_start)),
+      finding.text += fmt::format(". It rose by {} from {}: {}.", show_bytes(rise),
+                                  show_seconds(heap_.time_of(profile_, heap_.rise_start)),
                                   movers(&BandFigures::bytes_before, rise, +1, finding.bands));
     } else {
-      finding.bands = largest(heap_, 1, [](const BandFigures& band) { return static_cast<double>(band.bytes_at_peak); });
+      finding.bands = largest(heap_, 1, [](const BandFigures& band) {
+        return static_cast<double>(band.bytes_at_peak);
+      });
       const Index band = finding.bands.front();
-      finding.text += fmt::format(". The largest part, {}, is {}.", show_share(static_cast<double>(heap_.figures[band].bytes_at_peak) / peak), named(band));
+      finding.text += fmt::format(
+          ". The largest part, {}, is {}.",
+          show_share(static_cast<double>(heap_.figures[band].bytes_at_peak) / peak), named(band));
     }
     if (fall >= 0.1 * peak) {
-      finding.text += fmt::format(" It fell by {} by {}: {}.", show_bytes(fall), show_seconds(heap_.time_of(profile_, heap_.fall_end)),
+      finding.text += fmt::format(" It fell by {} by {}: {}.", show_bytes(fall),
+                                  show_seconds(heap_.time_of(profile_, heap_.fall_end)),
                                   movers(&BandFigures::bytes_after, fall, -1, finding.bands));
     }
     if (static_cast<double>(heap_.high_water) > 1.2 * peak + 3 * heap_.peak_error) {
-      finding.advice = fmt::format("Between censuses it reached {}, before {}; a shorter -i would show what that was.",
-                                   show_bytes(static_cast<double>(heap_.high_water)), show_seconds(heap_.high_water_time));
+      finding.advice = fmt::format(
+          "Between censuses it reached {}, before {}; a shorter -i would show what that was.",
+          show_bytes(static_cast<double>(heap_.high_water)), show_seconds(heap_.high_water_time));
     }
     add(std::move(finding));
   }
 
   [[nodiscard]] std::string_view gap_cause() const {
     if (!profile_.is_dragnet()) {
-      return "A copying collector needs up to three times the live data. Beyond that, look at the nursery (-A times -N), pinned byte strings and foreign memory.";
+      return "A copying collector needs up to three times the live data. Beyond that, look at the "
+             "nursery (-A times -N), pinned byte strings and foreign memory.";
     }
-    if (!profile_.is_native()) return "The rest is stacks, free slabs, and memory that C++ code allocates for itself.";
-    const std::string_view command = std::string_view(profile_.job).substr(0, profile_.job.find(' '));
+    if (!profile_.is_native())
+      return "The rest is stacks, free slabs, and memory that C++ code allocates for itself.";
+    const std::string_view command =
+        std::string_view(profile_.job).substr(0, profile_.job.find(' '));
     const std::string_view program = command.substr(command.find_last_of('/') + 1);
-    if (program.starts_with("python")) return "Python keeps small objects in its own pool; run with PYTHONMALLOC=malloc to see them.";
-    if (program == "node" || program == "nodejs" || program == "java" || program.starts_with("ruby")) {
+    if (program.starts_with("python"))
+      return "Python keeps small objects in its own pool; run with PYTHONMALLOC=malloc to see "
+             "them.";
+    if (program == "node" || program == "nodejs" || program == "java" ||
+        program.starts_with("ruby")) {
       return "This runtime keeps its objects in its own collected heap, which malloc does not see.";
     }
-    return "Likely a private pool or mapped files, which malloc does not see; or freed memory that the allocator has not returned.";
+    return "Likely a private pool or mapped files, which malloc does not see; or freed memory that "
+           "the allocator has not returned.";
   }
 
   void add_gap() {
     const Footprint footprint = footprint_of(report_);
     std::int64_t live = 0;
-    for (const Census& census : std::span(profile_.censuses).subspan(heap_.first, heap_.totals.size())) {
+    for (const Census& census :
+         std::span(profile_.censuses).subspan(heap_.first, heap_.totals.size())) {
       live = std::max({live, census.live, census.high_water});
     }
-    for (const Reading& reading : profile_.heap_live.readings()) live = std::max(live, reading.bytes);
+    for (const Reading& reading : profile_.heap_live.readings())
+      live = std::max(live, reading.bytes);
     // GHC's profiling headers and copying collector make a wide gap normal.
     const std::int64_t normal = profile_.is_native() ? 2 : 4;
     if (heap_.totals.empty() || footprint.bytes < normal * live + kNotableGap) return;
     findings_.push_back({FindingKind::memory,
-                         fmt::format("The {} reaches {}, but live data only {}.", footprint.name, show_bytes(static_cast<double>(footprint.bytes)), show_bytes(static_cast<double>(live))),
+                         fmt::format("The {} reaches {}, but live data only {}.", footprint.name,
+                                     show_bytes(static_cast<double>(footprint.bytes)),
+                                     show_bytes(static_cast<double>(live))),
                          std::string(gap_cause())});
   }
 
@@ -189,7 +237,9 @@ class HeapFindings {
 
 }  // namespace
 
-void add_heap_findings(const Report& report, std::vector<Finding>& findings) { HeapFindings(report, findings).add_all(); }
+void add_heap_findings(const Report& report, std::vector<Finding>& findings) {
+  HeapFindings(report, findings).add_all();
+}
 
 std::string mention(std::string_view name, std::string_view location) {
   constexpr std::size_t kLongestName = 60;
@@ -211,7 +261,8 @@ std::string_view waste_word(const HeapAnalysis& heap, State state) {
 Footprint footprint_of(const Report& report) {
   Footprint resident{0, "resident memory"};
   for (const Census& census : report.profile.censuses) {
-    if (report.selection.covers(census.time)) resident.bytes = std::max(resident.bytes, census.resident);
+    if (report.selection.covers(census.time))
+      resident.bytes = std::max(resident.bytes, census.resident);
   }
   if (resident.bytes > 0) return resident;
   Footprint heap{0, "heap size"};

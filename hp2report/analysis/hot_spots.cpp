@@ -27,7 +27,8 @@ std::vector<Costs> costs_in_range(const Profile& profile, const Selection& selec
 // Whether each stack is the outermost one with its cost centre, so that recursion counts once.
 std::vector<bool> outermost_stacks(const Profile& profile) {
   std::vector<std::vector<Index>> children(profile.stacks.size());
-  for (Index stack = 1; stack < children.size(); ++stack) children[profile.stacks[stack].parent].push_back(stack);
+  for (Index stack = 1; stack < children.size(); ++stack)
+    children[profile.stacks[stack].parent].push_back(stack);
   std::vector<bool> outermost(children.size());
   std::vector<Index> open(profile.cost_centres.size());
   std::vector<std::pair<Index, bool>> work = {{kMain, true}};
@@ -75,11 +76,16 @@ HotSpots find_hot_spots(const Profile& profile, const Selection& selection) {
     HotSpot& spot = spots[index];
     const CostCentre& centre = profile.cost_centres[spot.cost_centre = index];
     const bool costs = spot.own.ticks > 0 || spot.own.allocated > 0 || spot.own.entries > 0;
-    if (costs && passes(selection.grouping, {centre.label, centre.module, centre.location})) found.by_time.push_back(spot);
+    if (costs && passes(selection.grouping, {centre.label, centre.module, centre.location}))
+      found.by_time.push_back(spot);
   }
   found.by_allocation = found.by_time;
-  std::ranges::stable_sort(found.by_time, std::greater(), [](const HotSpot& spot) { return std::pair(spot.own.ticks, spot.own.allocated); });
-  std::ranges::stable_sort(found.by_allocation, std::greater(), [](const HotSpot& spot) { return std::pair(spot.own.allocated, spot.own.ticks); });
+  std::ranges::stable_sort(found.by_time, std::greater(), [](const HotSpot& spot) {
+    return std::pair(spot.own.ticks, spot.own.allocated);
+  });
+  std::ranges::stable_sort(found.by_allocation, std::greater(), [](const HotSpot& spot) {
+    return std::pair(spot.own.allocated, spot.own.ticks);
+  });
   return found;
 }
 

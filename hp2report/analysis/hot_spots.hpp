@@ -16,7 +16,7 @@ struct HotSpot {
 
 struct HotSpots {
   Costs total;
-  std::vector<Costs> by_stack;  // own costs, within the selection
+  std::vector<Costs> by_stack;   // own costs, within the selection
   std::vector<HotSpot> by_time;  // every cost centre with a cost, hottest first
   std::vector<HotSpot> by_allocation;
 };

@@ -30,7 +30,8 @@ struct Floors {
 Floors judged_floors(const BandHistory& band, std::size_t merged) {
   Floors floors;
   const std::size_t judged = band.floors.size() - warm_up_windows(band.floors.size());
-  for (std::size_t at = band.floors.size() - judged / merged * merged; at < band.floors.size(); at += merged) {
+  for (std::size_t at = band.floors.size() - judged / merged * merged; at < band.floors.size();
+       at += merged) {
     floors.times.push_back(band.times[at]);
     floors.bytes.push_back(std::ranges::min(band.floors.subspan(at, merged)));
   }
@@ -59,14 +60,16 @@ Shape shape_of(const Floors& floors) {
 
 bool has_levelled_off(const Floors& floors) {
   const std::size_t late = floors.last() - std::max<std::size_t>(1, floors.bytes.size() / 4);
-  if (floors.rate(late, floors.last()) > kLeastLateRate * std::max(0.0, floors.rate(0, late))) return false;
+  if (floors.rate(late, floors.last()) > kLeastLateRate * std::max(0.0, floors.rate(0, late)))
+    return false;
   // What grows in jumps, as an array that doubles, may only be between two of them.
   std::size_t pause = 0;
   std::size_t longest_pause = 0;
   bool risen = false;
   for (std::size_t to = 1; to <= floors.last(); ++to) {
     if (floors.step(to) < 0) return true;
-    if (floors.rises(to) && std::exchange(risen, true)) longest_pause = std::max(longest_pause, pause);
+    if (floors.rises(to) && std::exchange(risen, true))
+      longest_pause = std::max(longest_pause, pause);
     pause = floors.rises(to) ? 0 : pause + 1;
   }
   return longest_pause < 2 || pause > longest_pause + 1;
@@ -83,7 +86,8 @@ double typical_rate(const Floors& floors) {
   return *middle > 0 ? *middle : floors.rate(0, floors.last());
 }
 
-bool is_beyond_chance(const BandHistory& band, const LeakContext& context, const Floors& floors, const Shape& shape) {
+bool is_beyond_chance(const BandHistory& band, const LeakContext& context, const Floors& floors,
+                      const Shape& shape) {
   const double needed = kEvidenceForOneBand + std::log(static_cast<double>(context.bands));
   const double swing = band.peak - floors.bytes.back();
   if (band.fit.evidence() >= needed && floors.growth() >= 0.15 * swing) return true;
@@ -117,9 +121,12 @@ std::optional<Leak> find_leak(const BandHistory& band, const LeakContext& contex
   for (std::size_t merged = 1; judged.size() / merged >= kFewestFloors; ++merged) {
     const Floors floors = judged_floors(band, merged);
     const Shape shape = shape_of(floors);
-    const bool steady = shape.fallen <= 0.1 * floors.growth() || shape.concordance >= kLeastConcordance;
+    const bool steady =
+        shape.fallen <= 0.1 * floors.growth() || shape.concordance >= kLeastConcordance;
     if (floors.growth() < least || !steady) continue;
-    if (shape.rises < 3 || has_levelled_off(floors) || !is_beyond_chance(band, context, floors, shape)) break;
+    if (shape.rises < 3 || has_levelled_off(floors) ||
+        !is_beyond_chance(band, context, floors, shape))
+      break;
     const double rate = typical_rate(floors);
     if (rate <= 0) break;
     return Leak{rate, std::max(floors.growth(), floors.bytes.back() - band.floors.front())};

@@ -12,7 +12,9 @@ constexpr std::size_t kLongestMarker = 200;
 
 double time_of(const RawEvent& event) { return static_cast<double>(event.nanoseconds) / 1e9; }
 
-bool is_marker(const RawEvent& event) { return static_cast<format::Event>(event.id) == format::Event::user_marker; }
+bool is_marker(const RawEvent& event) {
+  return static_cast<format::Event>(event.id) == format::Event::user_marker;
+}
 
 std::string_view text_of(const RawEvent& event) {
   return event.payload.substr(0, std::min(kLongestMarker, event.payload.find('\0')));
@@ -20,10 +22,13 @@ std::string_view text_of(const RawEvent& event) {
 
 // eventlog2html's rules: `include` wins, and with both lists a marker that is in neither stays.
 bool is_wanted(const RawEvent& event, const MarkerFilter& filter) {
-  const auto occurs = [&event](const std::string& part) { return event.payload.find(part) != std::string_view::npos; };
+  const auto occurs = [&event](const std::string& part) {
+    return event.payload.find(part) != std::string_view::npos;
+  };
   if (!filter.markers || !(is_marker(event) || filter.messages)) return false;
   if (std::ranges::any_of(filter.include, occurs)) return true;
-  return filter.exclude.empty() ? filter.include.empty() : std::ranges::none_of(filter.exclude, occurs);
+  return filter.exclude.empty() ? filter.include.empty()
+                                : std::ranges::none_of(filter.exclude, occurs);
 }
 
 // The name in "GHC:started: CoreTidy" or "START parse", if the text opens with one of `verbs`.
@@ -39,7 +44,9 @@ std::string_view named_after(std::string_view text, std::initializer_list<std::s
 }  // namespace
 
 std::vector<Marker> select_markers(const Profile& profile, const Selection& selection) {
-  const auto selected = [&](const RawEvent& event) { return selection.covers(time_of(event)) && is_wanted(event, selection.markers); };
+  const auto selected = [&](const RawEvent& event) {
+    return selection.covers(time_of(event)) && is_wanted(event, selection.markers);
+  };
   std::uint64_t count = 0;
   profile.messages.for_each([&](const RawEvent& event) { count += selected(event) ? 1 : 0; });
   std::vector<Marker> markers;
@@ -47,13 +54,15 @@ std::vector<Marker> select_markers(const Profile& profile, const Selection& sele
   const std::uint64_t stride = (count + kMaxMarkers - 1) / kMaxMarkers;
   std::uint64_t seen = 0;
   profile.messages.for_each([&](const RawEvent& event) {
-    if (selected(event) && seen++ % stride == 0) markers.push_back({time_of(event), std::string(text_of(event))});
+    if (selected(event) && seen++ % stride == 0)
+      markers.push_back({time_of(event), std::string(text_of(event))});
   });
   std::ranges::stable_sort(markers, {}, &Marker::time);
   return markers;
 }
 
-// The innermost span that was started and not finished; else the last marker; else the last message.
+// The innermost span that was started and not finished; else the last marker; else the last
+// message.
 Phase phase_at(const Profile& profile, double time) {
   constexpr std::size_t kMostSpans = 100'000;
   struct Span {

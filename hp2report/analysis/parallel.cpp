@@ -43,7 +43,8 @@ ParallelAnalysis analyse_parallelism(const Profile& profile, const Selection& se
   std::vector<std::size_t> place_of;
   for (const auto& [number, sparks] : profile.schedule.capabilities) {
     place_of.resize(number + 1, analysis.capabilities.size());
-    analysis.capabilities.push_back({number, 0, 0, 0, sparks, std::vector<float>(kActivityBuckets), std::vector<float>(kActivityBuckets)});
+    analysis.capabilities.push_back({number, 0, 0, 0, sparks, std::vector<float>(kActivityBuckets),
+                                     std::vector<float>(kActivityBuckets)});
     for (const auto& [name, count] : kSparkFates) analysis.sparks.*count += sparks.*count;
   }
 
@@ -55,8 +56,11 @@ ParallelAnalysis analyse_parallelism(const Profile& profile, const Selection& se
     if (end <= start) return;
     CapabilityActivity& activity = analysis.capabilities[place_of[span.capability]];
     (span.collecting ? activity.collecting : activity.running) += end - start;
-    const auto in_buckets = [&](double time) { return (time - analysis.from) / length * kActivityBuckets; };
-    spread(span.collecting ? activity.collecting_share : activity.running_share, in_buckets(start), in_buckets(end));
+    const auto in_buckets = [&](double time) {
+      return (time - analysis.from) / length * kActivityBuckets;
+    };
+    spread(span.collecting ? activity.collecting_share : activity.running_share, in_buckets(start),
+           in_buckets(end));
     if (!span.collecting) return;
     // Every capability logs a parallel collection.
     if (start >= std::exchange(collecting_until, end)) ++analysis.collections;

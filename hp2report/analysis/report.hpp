@@ -44,7 +44,7 @@ struct Report {
   std::optional<ParallelAnalysis> parallel{};
   std::vector<Marker> markers{};
   std::string peak_phase{};
-  bool peak_in_phase = false;  // or after a marker or message of that name
+  bool peak_in_phase = false;       // or after a marker or message of that name
   std::vector<Finding> findings{};  // most important first
 
   // The bands that findings speak of. There must be a heap.

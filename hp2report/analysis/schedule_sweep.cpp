@@ -17,14 +17,16 @@ class ScheduleSweep {
   ScheduleSweep(const Profile& profile, const std::function<void(const ActivitySpan&)>& on_span,
                 const std::function<void(const ConjunctionRun&)>& on_run)
       : profile_(profile), on_span_(on_span), on_run_(on_run) {
-    if (!profile.schedule.capabilities.empty()) engines_.resize(profile.schedule.capabilities.rbegin()->first + 1);
+    if (!profile.schedule.capabilities.empty())
+      engines_.resize(profile.schedule.capabilities.rbegin()->first + 1);
   }
 
   void run() {
-    ScheduleSpool::Cursor(profile_.schedule.events).advance_to(~std::uint64_t{0}, [this](const ScheduleEvent& event) {
-      now_ = static_cast<double>(event.nanoseconds) / 1e9;
-      take(event, engines_[event.capability]);
-    });
+    ScheduleSpool::Cursor(profile_.schedule.events)
+        .advance_to(~std::uint64_t{0}, [this](const ScheduleEvent& event) {
+          now_ = static_cast<double>(event.nanoseconds) / 1e9;
+          take(event, engines_[event.capability]);
+        });
     now_ = std::max(now_, profile_.end_time);
     for (std::size_t number = 0; number < engines_.size(); ++number) {
       charge(engines_[number]);
@@ -116,7 +118,8 @@ class ScheduleSweep {
   Run* current_run(std::uint32_t thread) {
     const auto found = threads_.find(thread);
     if (found == threads_.end()) return nullptr;
-    for (std::vector<Serial>& conjuncts = found->second.conjuncts; !conjuncts.empty(); conjuncts.pop_back()) {
+    for (std::vector<Serial>& conjuncts = found->second.conjuncts; !conjuncts.empty();
+         conjuncts.pop_back()) {
       if (Run* run = find_run(conjuncts.back())) return run;
     }
     threads_.erase(found);
@@ -133,20 +136,24 @@ class ScheduleSweep {
     engine.running = true;
     engine.thread = thread;
     if (Run* run = current_run(thread)) {
-      run->figures.future_wait += now_ - std::exchange(threads_[thread].waiting_since, {}).value_or(now_);
+      run->figures.future_wait +=
+          now_ - std::exchange(threads_[thread].waiting_since, {}).value_or(now_);
     }
     if (engine.sparked != 0) threads_[thread].conjuncts.push_back(std::exchange(engine.sparked, 0));
   }
 
   void start_run(const Engine& engine, std::uint64_t address, std::uint32_t name) {
     constexpr int kLongestSearch = 64;  // different conjunctions, one inside another
-    Run run{.figures = {.serial = ++last_serial_, .name = name, .start = now_}, .address = address, .starter = engine.thread};
+    Run run{.figures = {.serial = ++last_serial_, .name = name, .start = now_},
+            .address = address,
+            .starter = engine.thread};
     if (const Run* parent = current_run(engine.thread)) {
       run.parent = parent->figures.serial;
       run.enclosing = parent->figures.outermost ? run.parent : parent->enclosing;
     }
     const Run* outer = find_run(run.enclosing);
-    for (int depth = 0; outer != nullptr && depth < kLongestSearch; ++depth, outer = find_run(outer->enclosing)) {
+    for (int depth = 0; outer != nullptr && depth < kLongestSearch;
+         ++depth, outer = find_run(outer->enclosing)) {
       if (outer->figures.name == name) run.figures.outermost = false;
     }
     serials_[address] = last_serial_;
@@ -219,7 +226,8 @@ void sweep_schedule(const Profile& profile, const std::function<void(const Activ
 
 std::string conjunction_name(const Profile& profile, std::uint32_t id) {
   const auto found = profile.schedule.names.find(id);
-  return found != profile.schedule.names.end() ? found->second : "conjunction " + std::to_string(id);
+  return found != profile.schedule.names.end() ? found->second
+                                               : "conjunction " + std::to_string(id);
 }
 
 }  // namespace dragnet::report

@@ -19,8 +19,9 @@ std::size_t foot_towards(const Profile& profile, const HeapAnalysis& heap, std::
   std::size_t foot = heap.peak;
   double best = 0;
   for (std::size_t at = low; at <= high && depth > 0; ++at) {
-    const double score = static_cast<double>(heap.peak_bytes - heap.totals[at]) / depth -
-                         kCostOfDistance * std::abs(heap.time_of(profile, at) - heap.peak_time) / reach;
+    const double score =
+        static_cast<double>(heap.peak_bytes - heap.totals[at]) / depth -
+        kCostOfDistance * std::abs(heap.time_of(profile, at) - heap.peak_time) / reach;
     if (score > best) std::tie(best, foot) = std::pair(score, at);
   }
   return foot;
@@ -38,10 +39,13 @@ std::size_t start_of_teardown(const Profile& profile, const HeapAnalysis& heap, 
   const auto falls_into = [&](std::size_t at) {
     return totals[at] < totals[at - 1] || totals[at] < heap.peak_bytes / 4;
   };
-  while (top > heap.steady_start && falls_into(top) && heap.time_of(profile, top - 1) >= earliest) --top;
+  while (top > heap.steady_start && falls_into(top) && heap.time_of(profile, top - 1) >= earliest)
+    --top;
   const bool whole = top == heap.steady_start || totals[top] >= totals[top - 1];
   if (whole && totals[end - 1] < totals[top] / 2) return top + 1;
-  return totals[end - 1] < totals[end - 2] && end - heap.steady_start != kFewestCensusesForLeaks ? end - 1 : end;
+  return totals[end - 1] < totals[end - 2] && end - heap.steady_start != kFewestCensusesForLeaks
+             ? end - 1
+             : end;
 }
 
 }  // namespace
@@ -71,7 +75,8 @@ std::vector<std::size_t> leak_windows(const Profile& profile, const HeapAnalysis
   std::vector<std::size_t> starts = {heap.steady_start};
   std::size_t window = 0;
   for (std::size_t at = heap.steady_start + 1; at < heap.steady_end && length > 0; ++at) {
-    const auto next = static_cast<std::size_t>((heap.time_of(profile, at) - start) / length * kLeakWindows);
+    const auto next =
+        static_cast<std::size_t>((heap.time_of(profile, at) - start) / length * kLeakWindows);
     if (few || std::min(next, kLeakWindows - 1) > window) starts.push_back(at);
     window = next;
   }
@@ -92,7 +97,8 @@ std::vector<double> census_weights(const Profile& profile) {
   return weights;
 }
 
-std::vector<std::size_t> bucket_peaks(const Profile& profile, const HeapAnalysis& heap, std::size_t buckets) {
+std::vector<std::size_t> bucket_peaks(const Profile& profile, const HeapAnalysis& heap,
+                                      std::size_t buckets) {
   const std::size_t count = heap.totals.size();
   std::vector<std::size_t> peaks;
   if (count == 0 || buckets == 0) return peaks;
@@ -101,7 +107,10 @@ std::vector<std::size_t> bucket_peaks(const Profile& profile, const HeapAnalysis
   std::size_t current = 0;
   for (std::size_t at = 0; at < count; ++at) {
     const double share = (heap.time_of(profile, at) - start) / length;
-    const std::size_t bucket = count <= buckets ? at : std::min(buckets - 1, static_cast<std::size_t>(share * static_cast<double>(buckets)));
+    const std::size_t bucket =
+        count <= buckets
+            ? at
+            : std::min(buckets - 1, static_cast<std::size_t>(share * static_cast<double>(buckets)));
     if (peaks.empty() || bucket != current) {
       peaks.push_back(at);
     } else if (heap.totals[at] > heap.totals[peaks.back()]) {

@@ -61,11 +61,15 @@ std::string show_growth(double before, double after) {
   if (before <= 0) return "new";
   if (after >= 10 * before) return fmt::format("×{:.0f}", after / before);
   const double percent = 100 * (after - before) / before;
-  return fmt::format("{:+.{}f}%", percent, std::abs(percent) < 10 || (percent < -99 && after > 0) ? 1 : 0);
+  return fmt::format("{:+.{}f}%", percent,
+                     std::abs(percent) < 10 || (percent < -99 && after > 0) ? 1 : 0);
 }
 
 std::string show_seconds(double seconds) {
-  const int decimals = seconds >= 100 ? 1 : seconds >= 0.1 || seconds == 0 ? 2 : seconds >= 0.01 ? 3 : 4;
+  const int decimals = seconds >= 100                   ? 1
+                       : seconds >= 0.1 || seconds == 0 ? 2
+                       : seconds >= 0.01                ? 3
+                                                        : 4;
   return fmt::format("{:.{}f} s", seconds, decimals);
 }
 
@@ -120,7 +124,8 @@ std::size_t columns_of(std::string_view text) {
 
 std::string keep_start(std::string_view text, std::size_t columns) {
   if (bytes_within(text, columns) == text.size()) return std::string(text);
-  return std::string(text.substr(0, bytes_within(text, std::max<std::size_t>(columns, 1) - 1))) + "…";
+  return std::string(text.substr(0, bytes_within(text, std::max<std::size_t>(columns, 1) - 1))) +
+         "…";
 }
 
 std::string keep_end(std::string_view text, std::size_t columns) {

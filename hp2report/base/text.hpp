@@ -8,13 +8,13 @@
 
 namespace dragnet::report {
 
-std::string show_bytes(double bytes);         // "93.0 MB", in powers of 1000
-std::string show_change(double bytes);        // "+93.0 MB"
+std::string show_bytes(double bytes);                  // "93.0 MB", in powers of 1000
+std::string show_change(double bytes);                 // "+93.0 MB"
 std::string show_growth(double before, double after);  // "+12%"
-std::string show_seconds(double seconds);     // "0.60 s"
-std::string show_duration(double seconds);    // "12 ms"
-std::string show_share(double fraction);      // "36%"
-std::string show_count(std::uint64_t count);  // "14,032"
+std::string show_seconds(double seconds);              // "0.60 s"
+std::string show_duration(double seconds);             // "12 ms"
+std::string show_share(double fraction);               // "36%"
+std::string show_count(std::uint64_t count);           // "14,032"
 std::string show_count(std::uint64_t count, std::string_view one, std::string_view many);
 
 // Valid UTF-8 on one line: control characters and stray bytes are spelt as \xNN.

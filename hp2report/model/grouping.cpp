@@ -13,7 +13,9 @@ namespace {
 
 constexpr std::string_view kUnknownBand = "(unknown)";
 
-bool has_named_sites(const Profile& profile) { return std::ranges::any_of(profile.sites, &Site::named); }
+bool has_named_sites(const Profile& profile) {
+  return std::ranges::any_of(profile.sites, &Site::named);
+}
 
 bool supports(const Profile& profile, View view) {
   if (!profile.is_dragnet() && view == profile.breakdown) return true;
@@ -23,7 +25,8 @@ bool supports(const Profile& profile, View view) {
       return profile.has_stacks;
     case View::module:
       // A .hp file's stacks have labels only.
-      return (profile.has_stacks && profile.format == FileFormat::eventlog) || has_named_sites(profile);
+      return (profile.has_stacks && profile.format == FileFormat::eventlog) ||
+             has_named_sites(profile);
     case View::type:
     case View::description:
     case View::closure_type:
@@ -43,17 +46,22 @@ bool supports(const Profile& profile, View view) {
 }
 
 [[noreturn]] void refuse_view(const Profile& profile, View view) {
-  constexpr std::array<std::string_view, kViewNames.size()> kFlags = {"-hc", "-hc", "-hm", "-hy", "-hd", "-hT", "-hi", "-hb", "-hr", "-he", "-hT"};
-  std::string remedy = fmt::format("run again with +RTS {} -l", kFlags[static_cast<std::size_t>(view)]);
+  constexpr std::array<std::string_view, kViewNames.size()> kFlags = {
+      "-hc", "-hc", "-hm", "-hy", "-hd", "-hT", "-hi", "-hb", "-hr", "-he", "-hT"};
+  std::string remedy =
+      fmt::format("run again with +RTS {} -l", kFlags[static_cast<std::size_t>(view)]);
   if (profile.is_native()) {
     remedy = "a native program's log does not record it";
   } else if (profile.heap_kind == format::HeapKind::plain_closures) {
     remedy += " in a profiling build";
-  } else if (profile.breakdown == View::site && !has_named_sites(profile) && view >= View::module && view <= View::closure_type) {
-    remedy = "that needs IPE records: build with -finfo-table-map, and read the eventlog of +RTS -hi -l";
+  } else if (profile.breakdown == View::site && !has_named_sites(profile) && view >= View::module &&
+             view <= View::closure_type) {
+    remedy =
+        "that needs IPE records: build with -finfo-table-map, and read the eventlog of +RTS -hi -l";
   }
   std::string held;
-  for (const View other : views_of(profile)) held.append(held.empty() ? "" : ", ").append(name_of(other));
+  for (const View other : views_of(profile))
+    held.append(held.empty() ? "" : ", ").append(name_of(other));
   throw Refusal("it has no {} view, only {}; {}", name_of(view), held, remedy);
 }
 
@@ -67,14 +75,17 @@ Band plain_band(std::string_view name) {
 class Grouper {
  public:
   Grouper(const Profile& profile, View view, const GroupingOptions& options)
-      : profile_(profile), options_(options), own_bands_(!profile.is_dragnet() && view == profile.breakdown) {
+      : profile_(profile),
+        options_(options),
+        own_bands_(!profile.is_dragnet() && view == profile.breakdown) {
     grouping_.view = view;
     grouping_.by_state = view == View::biography && profile.is_dragnet();
     if (view == View::retainer && profile.is_dragnet()) grouping_.layer = Layer::retained_parts;
     // The biography view is filtered by site.
     view_ = grouping_.by_state ? View::site : view;
     const bool joins_sites = view_ == View::site && profile.is_dragnet() && !options.split_sites;
-    const bool has_identity = own_bands_ || view_ == View::site || view_ == View::stack || view_ == View::retainer;
+    const bool has_identity =
+        own_bands_ || view_ == View::site || view_ == View::stack || view_ == View::retainer;
     joins_ = options.join_namesakes || joins_sites || !has_identity;
   }
 
@@ -98,7 +109,8 @@ class Grouper {
     }
     if (grouping_.by_state) {
       grouping_.bands.clear();
-      for (const std::string_view label : kStateLabels) grouping_.bands.push_back(plain_band(label));
+      for (const std::string_view label : kStateLabels)
+        grouping_.bands.push_back(plain_band(label));
       for (Index& band : grouping_.band_of) band = band == kNone ? kNone : 0;
     }
     return std::move(grouping_);
@@ -109,12 +121,15 @@ class Grouper {
     if (cell.hidden) return true;
     // As in GHC, what was allocated before the first era is in no band of -he.
     if (view_ == View::era && !own_bands_ && cell.era == 0) return true;
-    return options_.run_filters && (cell.filtered_out || (grouping_.layer == Layer::retained_parts && profile_.retainer_sets[key].filtered_out));
+    return options_.run_filters &&
+           (cell.filtered_out ||
+            (grouping_.layer == Layer::retained_parts && profile_.retainer_sets[key].filtered_out));
   }
 
   // A native program's modules are those of its sites, not of the allocator on top of its stacks.
   [[nodiscard]] bool goes_by_cost_centre() const {
-    return view_ == View::cost_centre || (view_ == View::module && profile_.has_stacks && !profile_.is_native());
+    return view_ == View::cost_centre ||
+           (view_ == View::module && profile_.has_stacks && !profile_.is_native());
   }
 
   // A stack, cost centre, era or site.
@@ -122,7 +137,8 @@ class Grouper {
     const Cell& cell = profile_.cells[index];
     if (view_ == View::era) return cell.era;
     if (view_ == View::stack) return cell.stack;
-    if (goes_by_cost_centre()) return cell.stack == kNone ? kNone : profile_.stacks[cell.stack].cost_centre;
+    if (goes_by_cost_centre())
+      return cell.stack == kNone ? kNone : profile_.stacks[cell.stack].cost_centre;
     return cell.site;
   }
 
@@ -169,7 +185,8 @@ class Grouper {
     band.location = site.location;
     if (profile_.is_native()) return band;
     band.detail = site.type;
-    if (!site.closure_type.empty() && !profile_.is_dragnet()) band.detail += (site.type.empty() ? "" : ", ") + site.closure_type;
+    if (!site.closure_type.empty() && !profile_.is_dragnet())
+      band.detail += (site.type.empty() ? "" : ", ") + site.closure_type;
     return band;
   }
 
@@ -178,7 +195,8 @@ class Grouper {
     const CostCentre& top = profile_.cost_centres[profile_.stacks[stack].cost_centre];
     band.location = top.location;
     band.detail = top.module;
-    if (profile_.stacks[stack].id != 0) band.label = fmt::format("({}){}", profile_.stacks[stack].id, band.name);
+    if (profile_.stacks[stack].id != 0)
+      band.label = fmt::format("({}){}", profile_.stacks[stack].id, band.name);
     return band;
   }
 
@@ -202,7 +220,8 @@ class Grouper {
     const auto index = static_cast<Index>(grouping_.bands.size());
     if (joins_) {
       // Cost centres without a location are told apart by their module.
-      const std::string& place = view_ == View::cost_centre && band.location.empty() ? band.detail : band.location;
+      const std::string& place =
+          view_ == View::cost_centre && band.location.empty() ? band.detail : band.location;
       const auto [entry, fresh] = band_named_.try_emplace(band.name + '\n' + place, index);
       if (!fresh) return entry->second;
     }
@@ -224,19 +243,25 @@ class Grouper {
 
 bool passes(const GroupingOptions& options, std::initializer_list<std::string_view> texts) {
   const auto occurs = [&texts](const std::string& part) {
-    return std::ranges::any_of(texts, [&](std::string_view text) { return text.find(part) != std::string_view::npos; });
+    return std::ranges::any_of(
+        texts, [&](std::string_view text) { return text.find(part) != std::string_view::npos; });
   };
   const auto names_it = [&texts](const std::string& whole) {
     return std::ranges::any_of(texts, [&](std::string_view text) {
-      return !text.empty() && (text == whole || without_id(text) == whole || (source_line(text).line != 0 && short_location(text) == whole));
+      return !text.empty() && (text == whole || without_id(text) == whole ||
+                               (source_line(text).line != 0 && short_location(text) == whole));
     });
   };
-  return std::ranges::none_of(options.allowed, names_it) && (options.match.empty() || std::ranges::any_of(options.match, occurs)) && std::ranges::none_of(options.exclude, occurs);
+  return std::ranges::none_of(options.allowed, names_it) &&
+         (options.match.empty() || std::ranges::any_of(options.match, occurs)) &&
+         std::ranges::none_of(options.exclude, occurs);
 }
 
 std::vector<View> views_of(const Profile& profile) {
   std::vector<View> views;
-  for (const View view : {profile.breakdown, View::site, View::stack, View::cost_centre, View::module, View::type, View::description, View::closure_type, View::biography, View::retainer, View::era}) {
+  for (const View view :
+       {profile.breakdown, View::site, View::stack, View::cost_centre, View::module, View::type,
+        View::description, View::closure_type, View::biography, View::retainer, View::era}) {
     if (supports(profile, view) && std::ranges::count(views, view) == 0) views.push_back(view);
   }
   return views;
@@ -258,19 +283,23 @@ std::string stack_name(const Profile& profile, Index stack) {
   std::string name;
   for (; stack != kMain; stack = profile.stacks[stack].parent) {
     if (name.size() > kLongestName) return name + "/...";
-    name.append(name.empty() ? "" : "/").append(frame_name(profile.cost_centres[profile.stacks[stack].cost_centre]));
+    name.append(name.empty() ? "" : "/")
+        .append(frame_name(profile.cost_centres[profile.stacks[stack].cost_centre]));
   }
   return name;
 }
 
 std::string_view without_id(std::string_view label) {
   const std::size_t close = label.find_first_not_of("0123456789", 1);
-  const bool has_id = label.starts_with('(') && close > 1 && close < label.size() && label[close] == ')';
+  const bool has_id =
+      label.starts_with('(') && close > 1 && close < label.size() && label[close] == ')';
   return has_id ? label.substr(close + 1) : label;
 }
 
 bool holds_thunks(const Profile& profile, const Cell& cell) {
-  const auto is_thunk = [](std::string_view type) { return type.starts_with("THUNK") || type == "AP" || type == "AP_STACK"; };
+  const auto is_thunk = [](std::string_view type) {
+    return type.starts_with("THUNK") || type == "AP" || type == "AP_STACK";
+  };
   if (cell.site != kNone) return is_thunk(profile.sites[cell.site].closure_type);
   return profile.breakdown == View::closure_type && is_thunk(cell.label);
 }

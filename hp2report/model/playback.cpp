@@ -44,7 +44,8 @@ Biography Playback::biography(Index series) const {
     return format::resolve(row.holding, row.revision, row.inherent);
   }
   Biography bytes;
-  bytes.*kStateFields[index_of(states_.empty() ? State::inherent : states_[series])] = live_[series];
+  bytes.*kStateFields[index_of(states_.empty() ? State::inherent : states_[series])] =
+      live_[series];
   return bytes;
 }
 
@@ -96,9 +97,11 @@ void Playback::play_samples(const Census& census) {
     const std::uint64_t word = take(next);
     const auto cell = static_cast<Index>(word & Recording::kCellMask);
     std::uint64_t bytes = word >> Recording::kCellBits;
-    if (bytes == Recording::kBytesFollow) [[unlikely]] bytes = take(next);
+    if (bytes == Recording::kBytesFollow) [[unlikely]]
+      bytes = take(next);
     // A label can come twice in one census, and then adds up.
-    if (!changed_.add(cell)) [[unlikely]] bytes += live_[cell];
+    if (!changed_.add(cell)) [[unlikely]]
+      bytes += live_[cell];
     live_[cell] = static_cast<std::int64_t>(bytes);
   }
 }

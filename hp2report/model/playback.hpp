@@ -123,7 +123,7 @@ class BandPlayback {
   const Grouping& grouping_;
   StateSet states_;
   Playback series_;
-  bool direct_;                     // each series is its own band, and there is nothing to add up
+  bool direct_;  // each series is its own band, and there is nothing to add up
   // Each series as it stands in its band, with a biography and without.
   std::vector<Biography> counted_;
   std::vector<std::int64_t> counted_live_;

@@ -66,7 +66,7 @@ struct Cell {
   Index stack = kNone;
   Index site = kNone;
   std::uint32_t era = 0;
-  std::uint32_t id = 0;  // in Dragnet's log
+  std::uint32_t id = 0;       // in Dragnet's log
   bool inherent = false;      // its use cannot be seen
   bool filtered_out = false;  // it fails a filter of the run
   bool hidden = false;        // left out of every view, as by --focus
@@ -175,6 +175,7 @@ struct Profile {
 
   // Where and why reading stopped early; empty if it did not.
   std::string damage;
+  bool may_go_on = false;             // reading stopped only because the file did
   bool finished = false;              // the program that wrote it has ended
   std::vector<std::string> notices;   // from the profiler
   std::vector<std::string> warnings;  // from the reader

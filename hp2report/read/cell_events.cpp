@@ -11,7 +11,8 @@ namespace dragnet::report {
 namespace {
 
 std::int64_t plausible(std::int64_t bytes) {
-  if (bytes > limits::kBytes) [[unlikely]] throw Damage("a census has an impossible size");
+  if (bytes > limits::kBytes) [[unlikely]]
+    throw Damage("a census has an impossible size");
   return std::max<std::int64_t>(bytes, 0);
 }
 
@@ -68,7 +69,8 @@ void CellEvents::take(const RawEvent& event) {
       return end_corrections();
     case Event::notice:
       if (const std::string_view text = fields.z();
-          profile_.notices.size() < kMaxNotices && std::ranges::count(profile_.notices, text) == 0) {
+          profile_.notices.size() < kMaxNotices &&
+          std::ranges::count(profile_.notices, text) == 0) {
         profile_.notices.emplace_back(text);
       }
       return;
@@ -186,13 +188,15 @@ void CellEvents::take_corrections(std::string_view rows) {
     limits::require_room(batch_.size(), limits::kPendingRows, "corrections in a batch");
     corrected_bytes_ += std::abs(static_cast<double>(row.change.lag)) +
                         std::abs(static_cast<double>(row.change.use));
-    if (corrected_bytes_ > 4.0 * limits::kBytes) throw Damage("a correction has an impossible size");
+    if (corrected_bytes_ > 4.0 * limits::kBytes)
+      throw Damage("a correction has an impossible size");
     batch_.push_back({cells_[row.cell], row.era, row.change});
   });
 }
 
 void CellEvents::end_corrections() {
-  for (const format::Correction& correction : batch_) profile_.recording.corrections.add(correction);
+  for (const format::Correction& correction : batch_)
+    profile_.recording.corrections.add(correction);
   batch_.clear();
   corrected_censuses_ = profile_.censuses.size();
 }
@@ -200,7 +204,8 @@ void CellEvents::end_corrections() {
 void CellEvents::finish() {
   profile_.recording.corrections.seal();
   if (profile_.censuses.empty()) return;
-  profile_.allocated = std::max<std::uint64_t>(profile_.allocated, profile_.censuses.back().allocated);
+  profile_.allocated =
+      std::max<std::uint64_t>(profile_.allocated, profile_.censuses.back().allocated);
   const std::size_t uncorrected = profile_.censuses.size() - corrected_censuses_;
   if (profile_.has_biography && profile_.truncated() && uncorrected > 0) {
     profile_.warnings.push_back(

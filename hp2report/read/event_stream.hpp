@@ -18,9 +18,13 @@ class EventStream {
   // Reads the header, and refuses a broken one.
   explicit EventStream(Input& input);
 
-  [[nodiscard]] bool is_variable(std::uint16_t id) const { return size_of(id) == format::kVariableSize; }
+  [[nodiscard]] bool is_variable(std::uint16_t id) const {
+    return size_of(id) == format::kVariableSize;
+  }
   [[nodiscard]] bool is_declared(std::uint16_t id) const { return size_of(id) != kUndeclared; }
-  [[nodiscard]] const std::string& description(std::uint16_t id) const { return descriptions_.at(id); }
+  [[nodiscard]] const std::string& description(std::uint16_t id) const {
+    return descriptions_.at(id);
+  }
 
   // Visits every event but block markers, up to the end marker. Returns where and why it stopped
   // before that, or nothing. `visit` may throw Damage.

@@ -22,9 +22,9 @@ constexpr std::uint16_t kFirstNativeEvent = 320;
 double seconds_in(std::uint64_t nanoseconds) { return static_cast<double>(nanoseconds) / 1e9; }
 
 View view_of(format::Breakdown breakdown) {
-  constexpr View kViews[] = {View::label,    View::stack,     View::module,       View::description,
-                             View::type,     View::retainer,  View::biography,    View::closure_type,
-                             View::site,     View::era};
+  constexpr View kViews[] = {View::label, View::stack,    View::module,    View::description,
+                             View::type,  View::retainer, View::biography, View::closure_type,
+                             View::site,  View::era};
   const auto code = static_cast<std::size_t>(breakdown);
   return code < std::size(kViews) ? kViews[code] : View::label;
 }
@@ -138,9 +138,11 @@ class EventlogReader {
       case Event::dragnet_begin:
         return take_dragnet_begin(fields);
       default:
-        if (event.id < static_cast<std::uint16_t>(Event::dragnet_begin)) return schedule_.take(event);
+        if (event.id < static_cast<std::uint16_t>(Event::dragnet_begin))
+          return schedule_.take(event);
         if (!profile_.is_dragnet()) return;
-        return event.id < kFirstNativeEvent ? cells_.take(event) : profile_.native_events.add(event);
+        return event.id < kFirstNativeEvent ? cells_.take(event)
+                                            : profile_.native_events.add(event);
     }
   }
 
@@ -246,7 +248,8 @@ class EventlogReader {
     std::ranges::stable_sort(profile_.censuses, {}, &Census::time);
     if (!profile_.run_states.is_all() && !timed_biography_ && profile_.censuses.size() > 1) {
       double time = 0;
-      for (Census& census : profile_.censuses) census.time = time += std::max(profile_.interval, 1e-3);
+      for (Census& census : profile_.censuses)
+        census.time = time += std::max(profile_.interval, 1e-3);
       profile_.warnings.emplace_back(
           "GHC logs no census times under a biography filter, so they are spaced by -i; the .hp "
           "file has the real ones");
@@ -257,7 +260,8 @@ class EventlogReader {
     for (const auto& [capability, bytes] : allocated_) profile_.allocated += bytes;
     profile_.is_dragnet() ? cells_.finish() : finish_samples();
     if (!profile_.sites.empty()) {
-      ipe_records_.for_each([this](const RawEvent& ipe) { definitions_.describe_site(ipe.payload); });
+      ipe_records_.for_each(
+          [this](const RawEvent& ipe) { definitions_.describe_site(ipe.payload); });
     }
     schedule_.finish();
     profile_.ticks.seal();
@@ -266,13 +270,16 @@ class EventlogReader {
       TimeTotals& totals = profile_.time.emplace();
       totals.ticks = ticks_;
       totals.tick_seconds = tick_seconds_;
-      totals.seconds = static_cast<double>(ticks_) * tick_seconds_ / static_cast<double>(capabilities);
+      totals.seconds =
+          static_cast<double>(ticks_) * tick_seconds_ / static_cast<double>(capabilities);
       totals.nodes = profile_.stacks.size();
     }
-    if (profile_.has_heap()) profile_.end_time = std::max(profile_.end_time, profile_.censuses.back().time);
+    if (profile_.has_heap())
+      profile_.end_time = std::max(profile_.end_time, profile_.censuses.back().time);
     if (!profile_.truncated() && input_.fill(1)) {
-      profile_.warnings.push_back(fmt::format("{} follows the end marker, and was not read",
-                                              input_.peek(4).starts_with("hdrb") ? "another log" : "data"));
+      profile_.warnings.push_back(
+          fmt::format("{} follows the end marker, and was not read",
+                      input_.peek(4).starts_with("hdrb") ? "another log" : "data"));
     }
   }
 

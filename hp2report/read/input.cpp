@@ -67,7 +67,8 @@ bool Input::refill(std::size_t bytes) {
   std::memmove(buffer_.data(), buffer_.data() + begin_, end_ - begin_);
   dropped_ += begin_;
   end_ -= std::exchange(begin_, 0);
-  if (buffer_.size() < bytes + kReadSize) buffer_.resize(std::max(2 * bytes, kReadSize) + kReadSize);
+  if (buffer_.size() < bytes + kReadSize)
+    buffer_.resize(std::max(2 * bytes, kReadSize) + kReadSize);
   while (end_ < bytes && !ended_) {
     try {
       const std::size_t got = source_->read(&buffer_[end_], buffer_.size() - kPadding - end_);

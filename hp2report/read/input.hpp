@@ -42,6 +42,8 @@ class Input {
   }
 
   [[nodiscard]] std::uint64_t offset() const { return dropped_ + begin_; }
+  // Whether the window reaches the end of the stream.
+  [[nodiscard]] bool ended() const { return ended_; }
   // Why the stream ended early; empty if it did not.
   [[nodiscard]] const std::string& trouble() const { return trouble_; }
 

@@ -25,11 +25,11 @@ View guess_breakdown(const std::vector<Cell>& cells) {
   if (all([](Label label) { return std::ranges::count(kStateLabels, label) > 0; })) {
     return View::biography;
   }
-  if (any([](Label label) { return without_id(label) != label; }) &&
-      all([](Label label) {
+  if (any([](Label label) { return without_id(label) != label; }) && all([](Label label) {
         return without_id(label) != label || label == "MAIN" || label == "MANY";
       })) {
-    const bool sets = any([](Label label) { return label == "MANY" || label.ends_with(",SYSTEM"); });
+    const bool sets =
+        any([](Label label) { return label == "MANY" || label.ends_with(",SYSTEM"); });
     return sets ? View::retainer : View::stack;
   }
   if (any([](Label label) {
@@ -52,11 +52,13 @@ Index stack_spelt(std::string_view label, Definitions& definitions) {
   const auto push = [&](std::string_view frame) {
     const bool caf = frame.ends_with(".CAF");
     const std::string_view module = caf ? frame.substr(0, frame.size() - 4) : "";
-    stack = definitions.child_of(stack, definitions.cost_centre_named(caf ? "CAF" : frame, module, ""));
+    stack =
+        definitions.child_of(stack, definitions.cost_centre_named(caf ? "CAF" : frame, module, ""));
   };
   for (std::size_t at = path.size(); at-- > 1;) {
     if (path[at] != '/' || at + 1 == path.size()) continue;
-    if (is_symbol(path[at - 1]) && is_symbol(path[at + 1]) && path.substr(at + 1) != "...") continue;
+    if (is_symbol(path[at - 1]) && is_symbol(path[at + 1]) && path.substr(at + 1) != "...")
+      continue;
     push(path.substr(at + 1));
     path = path.substr(0, at);
   }

@@ -62,7 +62,8 @@ std::string_view take_first_word(std::string_view& text) {
 
 std::string_view take_last_word(std::string_view& text) {
   text = trimmed_end(text);
-  const std::string_view word(std::find_if(text.rbegin(), text.rend(), is_blank).base(), text.end());
+  const std::string_view word(std::find_if(text.rbegin(), text.rend(), is_blank).base(),
+                              text.end());
   text = trimmed_end(text.substr(0, text.size() - word.size()));
   return word;
 }

@@ -29,7 +29,8 @@ class JsonBytes {
   JsonBytes& operator++() {
     start_.empty() ? input_->consume(1) : start_.remove_prefix(1);
     // The parser keeps all of a token, and the space before it.
-    limits::require_room(input_->offset() - *last_token_, limits::kLineBytes, "bytes in a JSON value");
+    limits::require_room(input_->offset() - *last_token_, limits::kLineBytes,
+                         "bytes in a JSON value");
     return *this;
   }
   // Only ever compared with the end.
@@ -52,10 +53,12 @@ class ProfJsonReader : public nlohmann::json_sax<nlohmann::json> {
     nlohmann::json::sax_parse(JsonBytes(start, input_, last_token_), JsonBytes(), this,
                               nlohmann::json::input_format_t::json, /*strict=*/false);
     if (!has_totals_) {
-      throw Refusal("unknown format: it starts like JSON, but is not a time profile from +RTS -pj{}",
-                    profile_.truncated() ? ", or is cut short" : "");
+      throw Refusal(
+          "unknown format: it starts like JSON, but is not a time profile from +RTS -pj{}",
+          profile_.truncated() ? ", or is cut short" : "");
     }
-    if (totals_.nodes == 0 && !profile_.truncated()) profile_.damage = "the end: there is no call tree";
+    if (totals_.nodes == 0 && !profile_.truncated())
+      profile_.damage = "the end: there is no call tree";
     if (!rts_arguments_.empty()) profile_.job += " +RTS" + rts_arguments_;
     profile_.job = trimmed(profile_.job);
     profile_.end_time = totals_.seconds;
@@ -176,12 +179,17 @@ class ProfJsonReader : public nlohmann::json_sax<nlohmann::json> {
   bool skip_unescaped_arguments() {
     const std::string_view window = input_.peek(limits::kLineBytes / 4);
     const std::string_view head = window.substr(0, window.find("\n\"end_time\":"));
-    if (head.size() == window.size() || nlohmann::json::accept(std::string(head) + "\"\":0}")) return false;
+    if (head.size() == window.size() || nlohmann::json::accept(std::string(head) + "\"\":0}"))
+      return false;
     constexpr std::string_view kList = "\"arguments\": [\"";
     if (const std::size_t list = head.find(kList); list != std::string_view::npos) {
       profile_.job = absl::StrReplaceAll(std::string(head.substr(list + kList.size())),
-                                         {{"\", \"", " "}, {"\"],", ""}, {"\n\"rts_arguments\": [\"", " +RTS "},
-                                          {"\n\"rts_arguments\": [],", ""}, {"\r", ""}, {"\\\\", "\\"}});
+                                         {{"\", \"", " "},
+                                          {"\"],", ""},
+                                          {"\n\"rts_arguments\": [\"", " +RTS "},
+                                          {"\n\"rts_arguments\": [],", ""},
+                                          {"\r", ""},
+                                          {"\\\\", "\\"}});
     }
     input_.consume(head.size());
     return true;

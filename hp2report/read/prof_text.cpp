@@ -86,7 +86,8 @@ std::optional<ReportRow> parse_row(std::string_view line, const Columns& columns
     row.costs = {0, static_cast<double>(*ticks), static_cast<double>(*bytes)};
   }
   const bool in_tree = columns.id != kMissing;
-  if ((in_tree && !take_shares(line, row.inherited)) || !take_shares(line, row.own)) return std::nullopt;
+  if ((in_tree && !take_shares(line, row.inherited)) || !take_shares(line, row.own))
+    return std::nullopt;
   if (in_tree) {
     const auto entries = parse_whole(take_last_word(line));
     if (!entries || !take_id(line, columns, row.id)) return std::nullopt;
@@ -118,7 +119,11 @@ std::uint64_t number_before(std::string_view line, std::string_view unit) {
 class ProfTextReader {
  public:
   ProfTextReader(Input& input, Profile& profile)
-      : input_(input), lines_(input), profile_(profile), definitions_(profile), totals_(profile.time.emplace()) {}
+      : input_(input),
+        lines_(input),
+        profile_(profile),
+        definitions_(profile),
+        totals_(profile.time.emplace()) {}
 
   void read() {
     read_title();
@@ -150,7 +155,9 @@ class ProfTextReader {
     std::size_t children = 0;
 
     // What it inherits from children that have not come yet, and how far rounding can move that.
-    [[nodiscard]] double unexplained(std::size_t cost) const { return inherited[cost] - own[cost] - callees[cost]; }
+    [[nodiscard]] double unexplained(std::size_t cost) const {
+      return inherited[cost] - own[cost] - callees[cost];
+    }
     [[nodiscard]] double tolerance() const { return 0.051 * static_cast<double>(children + 3); }
   };
 
@@ -161,7 +168,8 @@ class ProfTextReader {
       profile_.date = trimmed(line->substr(0, title));
       return;
     }
-    throw Refusal("it lists the retainer sets of a -hr run and has no figures; give that run's .hp file");
+    throw Refusal(
+        "it lists the retainer sets of a -hr run and has no figures; give that run's .hp file");
   }
 
   void take_header_line(std::string_view line) {
@@ -194,7 +202,9 @@ class ProfTextReader {
     std::size_t depth = path_.size();
     for (; depth > 1; --depth) {
       const Node& caller = nodes_[path_[depth - 1]];
-      const auto fits = [&](std::size_t cost) { return caller.unexplained(cost) + caller.tolerance() >= row.inherited[cost]; };
+      const auto fits = [&](std::size_t cost) {
+        return caller.unexplained(cost) + caller.tolerance() >= row.inherited[cost];
+      };
       if (fits(0) && fits(1)) break;
     }
     return depth;
@@ -212,8 +222,10 @@ class ProfTextReader {
     }
     Index stack = kMain;
     if (!path_.empty()) {
-      path_.resize(row->label.empty() ? depth_with_room_for(*row) : std::min(row->indent - margin_, path_.size()));
-      stack = definitions_.add_stack(path_.back(), definitions_.cost_centre_named(row->label, row->module, row->location));
+      path_.resize(row->label.empty() ? depth_with_room_for(*row)
+                                      : std::min(row->indent - margin_, path_.size()));
+      stack = definitions_.add_stack(
+          path_.back(), definitions_.cost_centre_named(row->label, row->module, row->location));
       Node& caller = nodes_[path_.back()];
       ++caller.children;
       for (const std::size_t cost : {0, 1}) caller.callees[cost] += row->inherited[cost];
@@ -235,26 +247,33 @@ class ProfTextReader {
     if (stray && !lines_.ended()) {
       profile_.damage = lines_.damage("the file ends inside a line");
     } else if (!whole || (!stray && !input_.trouble().empty())) {
-      profile_.damage = lines_.damage(stray ? "expected a row of the call tree" : "the file ends inside the call tree");
+      profile_.damage = lines_.damage(stray ? "expected a row of the call tree"
+                                            : "the file ends inside the call tree");
     } else if (stray && !trimmed(*stray).starts_with("Retainer")) {
-      profile_.warnings.push_back(fmt::format("the text from line {} on is not part of the call tree, and was not read", lines_.number()));
+      profile_.warnings.push_back(
+          fmt::format("the text from line {} on is not part of the call tree, and was not read",
+                      lines_.number()));
     }
   }
 
   // Most rows round to 0.0%, so their own shares do not add up. Each caller's amount is divided
   // between itself and its callees instead, which keeps the totals.
   void share_out_totals() {
-    const Shares totals = {static_cast<double>(totals_.ticks), static_cast<double>(totals_.allocated)};
+    const Shares totals = {static_cast<double>(totals_.ticks),
+                           static_cast<double>(totals_.allocated)};
     std::vector<double> per_percent(nodes_.size());
     for (const std::size_t cost : {0, 1}) {
       for (Index stack = 0; stack < nodes_.size(); ++stack) {
         const Node& node = nodes_[stack];
-        const double amount = stack == kMain ? totals[cost] : per_percent[profile_.stacks[stack].parent] * node.inherited[cost];
+        const double amount =
+            stack == kMain ? totals[cost]
+                           : per_percent[profile_.stacks[stack].parent] * node.inherited[cost];
         double shares = node.own[cost] + node.callees[cost];
         // Rows that a cut took away keep their share.
         if (profile_.truncated()) shares = std::max(shares, node.inherited[cost]);
         per_percent[stack] = shares > 0 ? amount / shares : 0;
-        profile_.stacks[stack].costs.*kSharedCosts[cost] = shares > 0 ? per_percent[stack] * node.own[cost] : amount;
+        profile_.stacks[stack].costs.*kSharedCosts[cost] =
+            shares > 0 ? per_percent[stack] * node.own[cost] : amount;
       }
     }
   }

@@ -43,6 +43,8 @@ Profile read_from(Input input, std::string path) {
       read_prof_json(input, profile);
       break;
   }
+  // What is left of a file that was only cut is less than one event or line.
+  profile.may_go_on = input.ended() && input.window().size() <= format::kMaxPayload + 12;
   return profile;
 }
 
@@ -53,7 +55,9 @@ FileFormat detect_format(Input& input) {
   if (input.peek(4).starts_with("hdrb")) return FileFormat::eventlog;
   if (input.window().starts_with("\xef\xbb\xbf")) input.consume(3);
   const std::string_view start = trimmed(input.peek(kSniffed).substr(0, kSniffed));
-  const auto holds = [&](std::string_view text) { return start.find(text) != std::string_view::npos; };
+  const auto holds = [&](std::string_view text) {
+    return start.find(text) != std::string_view::npos;
+  };
   if (start.starts_with("JOB") || start.starts_with("BEGIN_SAMPLE")) return FileFormat::hp;
   if (start.starts_with('{')) return FileFormat::prof_json;
   for (const Lookalike& lookalike : kLookalikes) {

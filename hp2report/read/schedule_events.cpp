@@ -34,7 +34,8 @@ RawEvent modernised(RawEvent event, const EventStream& stream) {
 }
 
 ScheduleEvents::Capability& ScheduleEvents::capability(std::uint16_t number) {
-  if (number >= limits::kCapabilities) throw Damage(fmt::format("there is no capability {}", number));
+  if (number >= limits::kCapabilities)
+    throw Damage(fmt::format("there is no capability {}", number));
   if (number >= capabilities_.size()) capabilities_.resize(number + 1);
   capabilities_[number].seen = true;
   return capabilities_[number];
@@ -72,7 +73,8 @@ void ScheduleEvents::take_on_capability(const RawEvent& event) {
   Payload fields(event.payload);
   const auto record = [&](Step step, std::uint64_t subject = 0, std::uint32_t detail = 0) {
     capability(event.capability);
-    if (fields.ok()) schedule_.events.add({event.nanoseconds, subject, detail, event.capability, step});
+    if (fields.ok())
+      schedule_.events.add({event.nanoseconds, subject, detail, event.capability, step});
   };
   const auto record_pair = [&](Step step) {
     const std::uint64_t subject = fields.u64();
@@ -136,8 +138,9 @@ void ScheduleEvents::take_on_capability(const RawEvent& event) {
       return;
     case Event::spark_counters: {
       SparkFates& stated = capability(event.capability).stated;
-      for (std::uint64_t* counter : {&stated.created, &stated.dud, &stated.overflowed, &stated.converted,
-                                     &stated.collected, &stated.fizzled, &stated.remaining}) {
+      for (std::uint64_t* counter :
+           {&stated.created, &stated.dud, &stated.overflowed, &stated.converted, &stated.collected,
+            &stated.fizzled, &stated.remaining}) {
         *counter = fields.u64();
       }
       return;
@@ -154,7 +157,8 @@ void ScheduleEvents::finish() {
     if (!seen) continue;
     // Counters lag behind in a log that was cut short, and single events may be off.
     SparkFates& fates = schedule_.capabilities[static_cast<std::uint16_t>(number)];
-    for (const auto& [name, count] : kSparkFates) fates.*count = std::max(counted.*count, stated.*count);
+    for (const auto& [name, count] : kSparkFates)
+      fates.*count = std::max(counted.*count, stated.*count);
   }
 }
 

@@ -86,13 +86,17 @@ void append_number(Number number, std::string& text) {
   text.append(digits.data(), digits.size());
 }
 
-void append_string(std::string_view string, std::string& text) { text.append(1, '"').append(printable(string)).append(1, '"'); }
+void append_string(std::string_view string, std::string& text) {
+  text.append(1, '"').append(printable(string)).append(1, '"');
+}
 
 template <class Row>
 void append_rows(std::string_view rows, std::string& text) {
   const bool whole = format::read_rows<Row>(rows, [&text](Row row) {
     char before = '(';
-    format::each_field(row, [&](auto... fields) { ((text += std::exchange(before, ','), append_number(fields, text)), ...); });
+    format::each_field(row, [&](auto... fields) {
+      ((text += std::exchange(before, ','), append_number(fields, text)), ...);
+    });
     text += ')';
   });
   if (!whole) text += "...";
@@ -143,7 +147,8 @@ void describe_event(const RawEvent& event, std::string_view description, std::st
     text += fmt::format("event_{} ", event.id);
     append_string(description, text);
     if (!event.payload.empty()) text += " bytes=";
-    for (const char byte : event.payload) text += fmt::format("{:02x}", static_cast<unsigned char>(byte));
+    for (const char byte : event.payload)
+      text += fmt::format("{:02x}", static_cast<unsigned char>(byte));
     return;
   }
   text += layout->name;

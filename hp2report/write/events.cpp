@@ -21,7 +21,8 @@ constexpr std::uint64_t kLongestCopy = 1 << 16;
 }  // namespace
 
 std::string write_events(Input& input, const Selection& selection, Output& out) {
-  if (detect_format(input) != FileFormat::eventlog) throw Refusal("it is not an eventlog, so it has no events");
+  if (detect_format(input) != FileFormat::eventlog)
+    throw Refusal("it is not an eventlog, so it has no events");
   EventStream stream(input);
   Tape lines;
   StretchSpool order;
@@ -32,10 +33,12 @@ std::string write_events(Input& input, const Selection& selection, Output& out) 
   const bool filtered = !selection.grouping.match.empty() || !selection.grouping.exclude.empty();
   std::string damage = stream.for_each([&](const RawEvent& event) {
     if (!selection.covers(static_cast<double>(event.nanoseconds) / 1e9)) return;
-    if (stamp.empty() || event.nanoseconds != stamped.nanoseconds || event.capability != stamped.capability) {
+    if (stamp.empty() || event.nanoseconds != stamped.nanoseconds ||
+        event.capability != stamped.capability) {
       stamped = event;
-      stamp = fmt::format("{:4}.{:09} {:>3} ", event.nanoseconds / 1'000'000'000, event.nanoseconds % 1'000'000'000,
-                          event.capability == format::kNoCapability ? "-" : std::to_string(event.capability));
+      stamp = fmt::format(
+          "{:4}.{:09} {:>3} ", event.nanoseconds / 1'000'000'000, event.nanoseconds % 1'000'000'000,
+          event.capability == format::kNoCapability ? "-" : std::to_string(event.capability));
     }
     describe_event(modernised(event, stream), stream.description(event.id), line = stamp);
     if (filtered && !passes(selection.grouping, {line})) return;

@@ -11,10 +11,14 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-std::string dumped(const Json& json, int indent) { return json.dump(indent, ' ', false, Json::error_handler_t::replace); }
+std::string dumped(const Json& json, int indent) {
+  return json.dump(indent, ' ', false, Json::error_handler_t::replace);
+}
 
 // Called for every key, so that the library's templates are expanded only here.
-[[gnu::noinline]] void put(Json& object, const char* key, Json value) { object[key] = std::move(value); }
+[[gnu::noinline]] void put(Json& object, const char* key, Json value) {
+  object[key] = std::move(value);
+}
 
 Json or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
 Json or_null(std::int64_t bytes) { return bytes == 0 ? Json() : Json(bytes); }
@@ -66,7 +70,8 @@ void put_waste(Json& object, const Report& report) {
   Json states;
   put_states(states, heap.state_areas);
   put(object, "biography", std::move(states));
-  const auto wasters = largest(heap, heap.present.size(), [](const BandFigures& band) { return band.states.waste(); });
+  const auto wasters = largest(heap, heap.present.size(),
+                               [](const BandFigures& band) { return band.states.waste(); });
   const auto waster = [&heap](Index band) {
     const StateAreas& areas = heap.figures[band].states;
     Json entry = named(heap.grouping.bands[band].name, heap.grouping.bands[band].location);
@@ -93,7 +98,8 @@ void put_heap(Json& object, const Report& report) {
   put(object, "peak_phase", or_null(report.peak_phase));
   put(object, "high_water_bytes", or_null(heap.high_water));
   if (!heap.present.empty()) {
-    const Index top = std::ranges::max(heap.present, {}, [&heap](Index band) { return heap.figures[band].sum; });
+    const Index top =
+        std::ranges::max(heap.present, {}, [&heap](Index band) { return heap.figures[band].sum; });
     put(object, "top_band", heap.grouping.bands[top].label);
   }
   put(object, "byte_seconds", heap.byte_seconds);
@@ -101,7 +107,8 @@ void put_heap(Json& object, const Report& report) {
   put(object, "still_growing", heap.can_judge_leaks ? Json(heap.still_growing) : Json());
   const HeapAnalysis& culprits = report.culprits();
   put(object, "leaks", list_of(culprits.leaks, [&culprits](Index band) {
-        Json leak = named(culprits.grouping.bands[band].name, culprits.grouping.bands[band].location);
+        Json leak =
+            named(culprits.grouping.bands[band].name, culprits.grouping.bands[band].location);
         put(leak, "bytes_per_second", culprits.figures[band].bytes_per_second);
         put(leak, "growth_bytes", culprits.figures[band].growth);
         return leak;
@@ -113,7 +120,8 @@ void put_heap(Json& object, const Report& report) {
 void put_time(Json& object, const Report& report) {
   const TimeTotals& totals = *report.profile.time;
   const HotSpots& spots = *report.hot_spots;
-  put(object, "total_ticks", report.profile.ticks.empty() ? totals.ticks : static_cast<std::uint64_t>(spots.total.ticks));
+  put(object, "total_ticks",
+      report.profile.ticks.empty() ? totals.ticks : static_cast<std::uint64_t>(spots.total.ticks));
   put(object, "total_alloc_bytes", totals.allocated);
   put(object, "total_seconds", totals.seconds);
   put(object, "nodes", totals.nodes);
@@ -144,7 +152,8 @@ Json parallel_json(const ParallelAnalysis& parallel) {
   put(object, "collections", parallel.collections);
   put(object, "longest_pause", parallel.longest_pause);
   put(object, "sparks", sparks_json(parallel.sparks));
-  put(object, "capabilities", list_of(parallel.capabilities, [](const CapabilityActivity& activity) {
+  put(object, "capabilities",
+      list_of(parallel.capabilities, [](const CapabilityActivity& activity) {
         Json entry;
         put(entry, "capability", activity.capability);
         put(entry, "running", activity.running);
@@ -153,7 +162,8 @@ Json parallel_json(const ParallelAnalysis& parallel) {
         put(entry, "sparks", sparks_json(activity.sparks));
         return entry;
       }));
-  put(object, "conjunctions", list_of(parallel.conjunctions, [](const ConjunctionFigures& conjunction) {
+  put(object, "conjunctions",
+      list_of(parallel.conjunctions, [](const ConjunctionFigures& conjunction) {
         Json entry;
         put(entry, "name", conjunction.name);
         put(entry, "runs", conjunction.runs);
@@ -197,7 +207,8 @@ Json report_json(const Report& report) {
     put(object, "estimates", profile.estimates);
     if (profile.allocated > 0) put(object, "allocated_bytes", profile.allocated);
     if (const Footprint footprint = footprint_of(report); footprint.bytes > 0) {
-      put(object, footprint.name == "heap size" ? "heap_size_bytes" : "resident_bytes", footprint.bytes);
+      put(object, footprint.name == "heap size" ? "heap_size_bytes" : "resident_bytes",
+          footprint.bytes);
     }
     if (const std::vector<Reading> live = profile.heap_live.readings(); !live.empty()) {
       put(object, "live_bytes", std::ranges::max(live, {}, &Reading::bytes).bytes);
@@ -244,7 +255,8 @@ std::string json_of(const Diff& diff) {
       put(entry, "leaks", compared_json(band.leaks));
       return entry;
     };
-    put(object, "peak_bytes", compared_json<std::int64_t>({diff.before.heap->peak_bytes, diff.after.heap->peak_bytes}));
+    put(object, "peak_bytes",
+        compared_json<std::int64_t>({diff.before.heap->peak_bytes, diff.after.heap->peak_bytes}));
     put(object, "changes", list_of(diff.bands, change_json, most));
   }
   if (diff.before.hot_spots && diff.after.hot_spots) {

@@ -39,7 +39,8 @@ Output::Output(std::string path, const std::vector<std::string>& inputs) : path_
   struct stat status {};
   const bool exists = ::stat(path_.c_str(), &status) == 0;
   for (const std::string& input : inputs) {
-    if (exists && is_same_file(status, input)) throw Refusal("will not write {}: it is an input", path_);
+    if (exists && is_same_file(status, input))
+      throw Refusal("will not write {}: it is an input", path_);
   }
   if (exists && !S_ISREG(status.st_mode)) {
     file_ = Descriptor(::open(path_.c_str(), O_WRONLY | O_CLOEXEC));
@@ -47,7 +48,8 @@ Output::Output(std::string path, const std::vector<std::string>& inputs) : path_
     return;
   }
   if (exists && ::access(path_.c_str(), W_OK) != 0) fail();
-  const std::filesystem::path target = exists ? std::filesystem::canonical(path_) : std::filesystem::path(path_);
+  const std::filesystem::path target =
+      exists ? std::filesystem::canonical(path_) : std::filesystem::path(path_);
   target_ = target;
   temporary_ = target.parent_path() / ".hp2report-XXXXXX";
   file_ = Descriptor(::mkostemp(temporary_.data(), O_CLOEXEC));

@@ -24,7 +24,9 @@ std::vector<Index> frames_of(const Flame& flame, Index node) {
 
 std::string gzipped(std::string_view bytes) {
   z_stream stream{};
-  if (deflateInit2(&stream, Z_BEST_SPEED, Z_DEFLATED, 16 + MAX_WBITS, 8, Z_DEFAULT_STRATEGY) != Z_OK) throw std::bad_alloc();
+  if (deflateInit2(&stream, Z_BEST_SPEED, Z_DEFLATED, 16 + MAX_WBITS, 8, Z_DEFAULT_STRATEGY) !=
+      Z_OK)
+    throw std::bad_alloc();
   std::string packed(deflateBound(&stream, bytes.size()), '\0');
   stream.next_in = reinterpret_cast<const Bytef*>(bytes.data());
   stream.avail_in = static_cast<uInt>(bytes.size());
@@ -40,7 +42,9 @@ std::string gzipped(std::string_view bytes) {
 // The numbers are those of profile.proto's fields.
 class PprofEncoder {
  public:
-  explicit PprofEncoder(const Flame& flame) : flame_(flame), used_(flame.frames.size()) { intern(""); }
+  explicit PprofEncoder(const Flame& flame) : flame_(flame), used_(flame.frames.size()) {
+    intern("");
+  }
 
   std::string encode(const Report& report, const FlameMeasure& first) && {
     for (const FlameMeasure& measure : flame_.measures) {
@@ -119,7 +123,8 @@ void write_folded(const Report& report, std::string_view measure, Output& out) {
   const Flame flame = make_flame(report);
   const std::vector<std::int64_t>& own = flame.measure(measure).own;
   std::vector<std::string> names;
-  for (const CostCentre& frame : flame.frames) names.push_back(absl::StrReplaceAll(printable(frame.label), {{";", ","}}));
+  for (const CostCentre& frame : flame.frames)
+    names.push_back(absl::StrReplaceAll(printable(frame.label), {{";", ","}}));
   for (Index node = 0; node < own.size(); ++node) {
     if (own[node] == 0) continue;
     const std::vector<Index> frames = frames_of(flame, node);

@@ -76,7 +76,8 @@ void Screen::paragraph(std::string_view tag, Ink ink, std::string_view text, Ink
   for (std::size_t at = 0; at < words.size(); ++at) {
     std::string word = words[at];
     // A figure stays with its unit.
-    if (absl::ascii_isdigit(word.back()) && at + 1 < words.size() && words[at + 1].size() <= 5) word += ' ' + words[++at];
+    if (absl::ascii_isdigit(word.back()) && at + 1 < words.size() && words[at + 1].size() <= 5)
+      word += ' ' + words[++at];
     if (!row.empty() && columns_of(row) + 1 + columns_of(word) > room) end_row();
     row.append(row.empty() ? "" : " ").append(keep_start(word, room));
   }
@@ -90,8 +91,9 @@ void Screen::command(std::string_view tag, std::string_view text) {
 
 void Screen::finding(const Finding& finding) {
   constexpr std::pair<std::string_view, Ink> kTags[] = {
-      {"LEAK", Ink::red},      {"THUNKS", Ink::yellow}, {"WASTE", Ink::yellow}, {"PEAK", Ink::cyan},
-      {"MEMORY", Ink::yellow}, {"HOT", Ink::cyan},      {"CORES", Ink::cyan},   {"NOTE", Ink::bold}};
+      {"LEAK", Ink::red},   {"THUNKS", Ink::yellow}, {"WASTE", Ink::yellow},
+      {"PEAK", Ink::cyan},  {"MEMORY", Ink::yellow}, {"HOT", Ink::cyan},
+      {"CORES", Ink::cyan}, {"NOTE", Ink::bold}};
   static_assert(std::size(kTags) == kFindingNames.size());
   const auto [tag, ink] = kTags[static_cast<std::size_t>(finding.kind)];
   paragraph(tag, ink, finding.text);
@@ -99,7 +101,9 @@ void Screen::finding(const Finding& finding) {
 }
 
 void Screen::table(std::vector<TableColumn> columns) {
-  std::erase_if(columns, [](const TableColumn& column) { return std::ranges::all_of(column.cells, &std::string::empty); });
+  std::erase_if(columns, [](const TableColumn& column) {
+    return std::ranges::all_of(column.cells, &std::string::empty);
+  });
   if (columns.empty()) return;
   for (TableColumn& column : columns) {
     for (std::string& cell : column.cells) cell = printable(cell);
@@ -110,7 +114,8 @@ void Screen::table(std::vector<TableColumn> columns) {
     std::string text;
     for (std::size_t at = 0; at < columns.size(); ++at) {
       const Fit fit = columns[at].fit;
-      const std::string cell = (fit == Fit::keep_end ? keep_end : keep_start)(columns[at].cells[row], widths[at]);
+      const std::string cell =
+          (fit == Fit::keep_end ? keep_end : keep_start)(columns[at].cells[row], widths[at]);
       const std::string padding(widths[at] - columns_of(cell), ' ');
       text.append(kGutter, ' ').append(fit == Fit::number ? padding + cell : cell + padding);
     }
@@ -124,9 +129,13 @@ void Screen::gap() {
   if (!text_.empty() && !text_.ends_with("\n\n")) text_ += '\n';
 }
 
-std::size_t Screen::rows_used() const { return static_cast<std::size_t>(std::ranges::count(text_, '\n')); }
+std::size_t Screen::rows_used() const {
+  return static_cast<std::size_t>(std::ranges::count(text_, '\n'));
+}
 
-std::string Screen::text() const { return text_.ends_with("\n\n") ? text_.substr(0, text_.size() - 1) : text_; }
+std::string Screen::text() const {
+  return text_.ends_with("\n\n") ? text_.substr(0, text_.size() - 1) : text_;
+}
 
 std::string sparkline(std::span<const double> values, double top) {
   constexpr std::array kBlocks = {"▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
