@@ -3,11 +3,12 @@ dragnet_npm_install()
 
 file(GLOB tests CONFIGURE_DEPENDS *.test.ts)
 file(GLOB support CONFIGURE_DEPENDS support/*.ts)
+set(timing ${CMAKE_CURRENT_SOURCE_DIR}/timing.ts)  # for bench/page
 add_custom_command(OUTPUT bundled.stamp
-  COMMAND node_modules/.bin/esbuild ${tests} --bundle --platform=node --format=esm
+  COMMAND node_modules/.bin/esbuild ${tests} ${timing} --bundle --platform=node --format=esm
           --external:playwright-core --sourcemap=inline --outdir=. --log-level=warning
   COMMAND ${CMAKE_COMMAND} -E touch bundled.stamp
-  DEPENDS npm.stamp ${tests} ${support}
+  DEPENDS npm.stamp ${tests} ${timing} ${support}
   COMMENT "Bundling the page's tests")
 add_custom_target(test-page ALL DEPENDS bundled.stamp)
 

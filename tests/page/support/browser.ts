@@ -1,22 +1,11 @@
 // Opens a page in Chromium, and fails the test on any error or request that the page makes.
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
 import { after } from "node:test";
 import { pathToFileURL } from "node:url";
-import { chromium, type BrowserContextOptions, type Page } from "playwright-core";
+import type { BrowserContextOptions, Page } from "playwright-core";
+import { launch } from "./chromium";
 
-const executablePath =
-  process.env.CHROMIUM ??
-  process.env.PATH?.split(delimiter)
-    .map((folder) => join(folder, "chromium"))
-    .find(existsSync);
-assert(executablePath, "Install chromium, or set CHROMIUM to a browser's path");
-
-const browser = await chromium.launch({
-  executablePath,
-  args: ["--disable-gpu", "--disable-quic"],
-});
+const browser = await launch();
 after(() => browser.close());
 
 export type Options = BrowserContextOptions & { fragment?: string };

@@ -68,7 +68,12 @@ function Weighed({ run, stacks, ranking, place, go }: Props & { ranking?: Rankin
         </div>
         {ofHeap?.grouping.heap.biography && (
           <div class="toolbar">
-            <StateFilter {...ofHeap.grouping} chosen={ofHeap.grouping.states} go={go} />
+            <StateFilter
+              heap={ofHeap.grouping.heap}
+              view={ofHeap.grouping.view}
+              chosen={ofHeap.grouping.states}
+              go={go}
+            />
           </div>
         )}
         <Flame
