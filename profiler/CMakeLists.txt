@@ -28,3 +28,10 @@ target_compile_definitions(dragnet_profiler PRIVATE DRAGNET_VERSION="${PROJECT_V
 set_target_properties(dragnet_profiler PROPERTIES POSITION_INDEPENDENT_CODE ON UNITY_BUILD_BATCH_SIZE 0)
 # Each stays an object of its own, so that a program which does not call it does not link it.
 set_source_files_properties(ipe_zstd.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+# GHC's flags and time reports, for heaps that have cost centres.
+find_package(nlohmann_json REQUIRED)
+add_library(dragnet_rts STATIC flags.cpp output/time_report.cpp)
+target_link_libraries(dragnet_rts PUBLIC dragnet_profiler
+  PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+set_target_properties(dragnet_rts PROPERTIES POSITION_INDEPENDENT_CODE ON)

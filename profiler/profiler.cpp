@@ -120,6 +120,13 @@ void Profiler::give_up(std::string_view reason) {
   close_hp();
 }
 
+void Profiler::abandon() {
+  gave_up_ = true;
+  log_.reset();
+  hp_.reset();
+  spill_.reset();
+}
+
 void Profiler::close_log() {
   if (!log_) return;
   if (spill_) {

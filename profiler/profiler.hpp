@@ -67,6 +67,8 @@ class Profiler {
 
   // Ends the files at the last census, says why, and ignores further censuses.
   void give_up(std::string_view reason);
+  // In a forked child: lets go of the parent's files without a write, and ignores further censuses.
+  void abandon();
 
   // `event` is user_marker, user_message or notice.
   void put_text(format::Event event, std::string_view text);
