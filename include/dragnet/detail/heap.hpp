@@ -1,0 +1,120 @@
+// The heap's fast paths: allocate, count, use and free. Everything rare is one call away.
+#pragma once
+
+#include <cstring>
+
+#include "dragnet/detail/hot.hpp"
+#include "dragnet/detail/site.hpp"
+
+#ifdef DRAGNET_ASAN
+#include <sanitizer/asan_interface.h>
+#endif
+
+namespace dragnet::detail {
+
+// Is given the bytes that the fast path took from the fuel.
+Closure* allocate_slowly(Site& site, std::int64_t charged) noexcept;
+// The elements are zeroed. Throws std::length_error past the limit.
+Closure* allocate_array(Site& site, std::size_t length);
+void release_slowly(Closure* closure) noexcept;
+void touch_slowly(Closure* closure) noexcept;
+void record_use_and_death(Closure* closure, std::int64_t bytes) noexcept;
+// Marks everything that the word reaches as shared. See Note [Counts].
+void publish(Word word) noexcept;
+// Until this is first called, counting alone frees everything.
+void allow_cycles() noexcept;
+
+// AddressSanitizer sees a slot on a free list as it would a freed block.
+DRAGNET_INLINE void show_slot([[maybe_unused]] void* slot, [[maybe_unused]] std::size_t words) {
+#ifdef DRAGNET_ASAN
+  ASAN_UNPOISON_MEMORY_REGION(slot, sizeof(Closure) + 8 * words);
+#endif
+}
+DRAGNET_INLINE void hide_slot([[maybe_unused]] void* slot, [[maybe_unused]] std::size_t words) {
+#ifdef DRAGNET_ASAN
+  ASAN_POISON_MEMORY_REGION(slot, sizeof(Closure) + 8 * words);
+#endif
+}
+
+DRAGNET_INLINE Closure* pop_slot(FreeSlot* slot, std::size_t words) {
+  show_slot(slot, words);
+  hot.free[words] = slot->next;
+  return reinterpret_cast<Closure*>(slot);
+}
+
+DRAGNET_INLINE void free_slot(Closure* closure, std::size_t words, std::int64_t bytes) {
+  auto* slot = reinterpret_cast<FreeSlot*>(closure);
+  slot->next = hot.free[words];
+  hot.free[words] = slot;
+  hot.freed += bytes;
+  hide_slot(slot, words);
+}
+
+DRAGNET_INLINE void write_header(Closure* closure, const Site& site, [[maybe_unused]] CellId cell,
+                                 [[maybe_unused]] std::int64_t bytes) {
+  std::memcpy(closure, &site.first_count, 8);
+#if DRAGNET_PROFILING
+  closure->cell = cell;
+  closure->era = hot.tally.born(cell, bytes);
+#endif
+}
+
+// The payload must be filled before anything else can poll.
+template <std::size_t Words>
+DRAGNET_INLINE Closure* allocate(Site& site) {
+  constexpr std::int64_t bytes = counted_bytes(Words);
+  FreeSlot* const slot = hot.free[Words];
+  CellId cell = 0;
+  if (__builtin_expect((hot.fuel -= bytes) < 0, 0) || __builtin_expect(slot == nullptr, 0) ||
+      __builtin_expect(kProfiling && !site.cells.find(hot.stack, cell), 0)) {
+    return allocate_slowly(site, bytes);
+  }
+  Closure* const closure = pop_slot(slot, Words);
+  write_header(closure, site, cell, bytes);
+  return closure;
+}
+
+DRAGNET_INLINE void retain(Closure* closure) {
+  if (peek(closure->count) > 0) [[likely]] {
+    ++closure->count;
+  } else {
+    __atomic_fetch_add(&closure->count, 1, __ATOMIC_RELAXED);
+  }
+}
+
+DRAGNET_INLINE void release(Closure* closure) {
+  if (peek(closure->count) > 1) {
+    --closure->count;
+  } else {
+    release_slowly(closure);
+  }
+}
+
+// One compare, and no store after an era's first use.
+DRAGNET_INLINE void touch([[maybe_unused]] Closure* closure) {
+#if DRAGNET_PROFILING
+  if (peek(closure->era) != peek(hot.touched)) [[unlikely]] {
+    touch_slowly(closure);
+  }
+#endif
+}
+
+// The end of an unshared closure whose payload has been moved out.
+DRAGNET_INLINE void tally_last_use([[maybe_unused]] Closure* closure,
+                                   [[maybe_unused]] std::int64_t bytes) {
+#if DRAGNET_PROFILING
+  if (closure->era == hot.tally.born_now) [[likely]] {
+    hot.tally.cells[closure->cell].held[CellCounters::kUnused] -= bytes;
+  } else {
+    record_use_and_death(closure, bytes);
+  }
+#endif
+}
+
+template <std::size_t Words>
+DRAGNET_INLINE void consume(Closure* closure) {
+  tally_last_use(closure, counted_bytes(Words));
+  free_slot(closure, Words, counted_bytes(Words));
+}
+
+}  // namespace dragnet::detail

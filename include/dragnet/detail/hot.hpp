@@ -1,0 +1,104 @@
+// The part of a capability that inline code uses. It is thread-local by value, so each field is
+// one instruction away.
+#pragma once
+
+#include "dragnet/detail/closure.hpp"
+
+namespace dragnet::runtime {
+struct Capability;
+}
+
+namespace dragnet::detail {
+
+// Its link lies over the header's count and info. See Note [Free slots] in runtime/heap/slabs.hpp.
+struct [[gnu::may_alias]] FreeSlot {
+  FreeSlot* next;
+};
+
+// Evaluation runs on the C++ stack, and these link the parts of it that a snapshot can show.
+struct Frame {
+  Frame* previous;
+  InfoId info;
+  StackId saved_stack;
+};
+
+// The cost-centre stack of a thread that has no capability. It is in no cache.
+inline constexpr StackId kDetached = ~StackId{1};
+
+// Note [Polling]
+// ~~~~~~~~~~~~~~
+// No fast path tests whether a census or another capability is waiting. Three tests that are there
+// anyway lead to the poll: `fuel` runs out after some allocation, and another thread can spoil
+// `stack_limit` and `touched`, which sends the next force, call or read down its slow path.
+struct Hot {
+  std::int64_t fuel = 0;   // bytes that may be allocated before the next poll
+  std::int64_t freed = 0;  // bytes since the last poll
+  std::uintptr_t stack_limit = UINTPTR_MAX;
+  Frame* frame = nullptr;
+  StackId stack = kDetached;
+  EraWord touched{};  // the word of a closure that has been used in this era
+  Tally tally;
+  std::uint64_t* entries = nullptr;  // by cost-centre stack
+  runtime::Capability* capability = nullptr;
+  FreeSlot* free[kMaxPayloadWords + 1] = {};  // by payload words
+};
+
+#if defined(__PIC__) && !defined(__PIE__)
+[[gnu::tls_model("initial-exec")]]
+#endif
+[[gnu::visibility("default")]] inline constinit thread_local Hot hot;
+
+// Each cell's cost-centre stack.
+extern StackId cell_stacks[];
+
+DRAGNET_INLINE bool stack_needs_attention() {
+  std::uintptr_t position;
+#ifdef __x86_64__
+  asm volatile("mov %%rsp, %0" : "=r"(position));  // the builtin would cost a frame pointer
+#else
+  position = reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
+#endif
+  return position < peek_once(hot.stack_limit);
+}
+
+DRAGNET_INLINE void set_stack(StackId stack) {
+  hot.stack = stack;
+  asm volatile("" : : "m"(hot.stack));  // the tick thread reads it, so this store is never dead
+}
+
+// Links a frame for as long as it lives, then puts back the cost-centre stack.
+class LinkedFrame : public Frame {
+ public:
+  DRAGNET_INLINE explicit LinkedFrame(InfoId info_id) {
+    previous = hot.frame;
+    info = info_id;
+    if constexpr (kProfiling) saved_stack = hot.stack;
+    hot.frame = this;
+  }
+  DRAGNET_INLINE ~LinkedFrame() {
+    hot.frame = previous;
+    if constexpr (kProfiling) hot.stack = saved_stack;
+  }
+  LinkedFrame(const LinkedFrame&) = delete;
+  LinkedFrame& operator=(const LinkedFrame&) = delete;
+};
+
+// A borrowed callable, for the few places where the library calls back.
+class Callback {
+ public:
+  template <class F>
+  explicit Callback(F& function)
+      : function_(const_cast<void*>(static_cast<const void*>(&function))),
+        call_([](void* erased) { (*static_cast<F*>(erased))(); }) {}
+
+  void operator()() const { call_(function_); }
+
+ private:
+  void* function_;
+  void (*call_)(void*);
+};
+
+// Polls, applies -K, and moves to a new stack chunk if this one is full.
+void call_with_stack(Callback callback);
+
+}  // namespace dragnet::detail

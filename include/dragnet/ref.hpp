@@ -1,0 +1,238 @@
+// Handles to closures, and constructors.
+//
+//   struct Cell { long head; Lazy<Cell> tail; };
+//   Ref<Cell> one = NEW(Cell{1, nil});
+//
+// A handle is an ordinary value that counts its own references. Converting a Lazy to a Ref forces
+// it, so a Ref parameter is strict and a Lazy one is not.
+#pragma once
+
+#include <cassert>
+#include <concepts>
+#include <new>
+#include <utility>
+
+#include "dragnet/detail/heap.hpp"
+#include "dragnet/detail/layout.hpp"
+
+// The value as a closure on the heap: a Ref<T> for a T.
+#define DRAGNET_NEW(...) ::dragnet::detail::construct(DRAGNET_HERE, __VA_ARGS__)
+
+namespace dragnet {
+
+// The constructor without fields that every type has: the empty list, the leaf, Nothing.
+inline constexpr struct Nil {
+} nil;
+
+// A type with several constructors: `struct Expr : OneOf<Number, Sum> {};`. See match.hpp.
+template <class... Constructors>
+struct OneOf {};
+
+template <class T>
+class Ref;
+template <class T>
+class Lazy;
+
+namespace detail {
+
+// Returns the value, which the field keeps alive.
+Word force_field(Word& field);
+
+// Consumes the word, which has kLazyTag, and returns the value.
+DRAGNET_INLINE Word enter(Word lazy) {
+  auto* const thunk = reinterpret_cast<Closure*>(lazy - kLazyTag);
+  return reinterpret_cast<Word (*)(Closure*)>(info_entries[peek(thunk->info)].code)(thunk);
+}
+
+template <class Constructor, class... All>
+requires(std::same_as<Constructor, All> || ...) void is_one_of(const OneOf<All...>*);
+
+template <class Constructor, class Sum>
+concept ConstructorOf = !std::same_as<Constructor, Sum> && requires(const Sum* sum) {
+  is_one_of<Constructor>(sum);
+};
+
+// Hands words into and out of handles, for the runtime's own use.
+struct Raw {
+  template <class H>
+  DRAGNET_INLINE static H adopt(Word word) {
+    H handle;
+    handle.word_ = word;
+    return handle;
+  }
+  template <class H>
+  DRAGNET_INLINE static H copy(Word word) {
+    if (word != 0) retain(closure_at(word));
+    return adopt<H>(word);
+  }
+  template <class H>
+  DRAGNET_INLINE static Word surrender(H&& handle) {
+    return std::exchange(handle.word_, 0);
+  }
+  template <class H>
+  DRAGNET_INLINE static Word word(const H& handle) {
+    return handle.word_;
+  }
+};
+
+// What Ref and Lazy have in common: one owned word, and reading the value.
+template <class T, bool MayBeLazy>
+class BasicHandle {
+ public:
+  using is_dragnet_handle = void;
+  using element_type = T;
+
+  constexpr BasicHandle() = default;
+  DRAGNET_INLINE BasicHandle(const BasicHandle& other) noexcept : word_(other.word_) {
+    if (word_ != 0) retain(closure());
+  }
+  DRAGNET_INLINE BasicHandle(BasicHandle&& other) noexcept : word_(std::exchange(other.word_, 0)) {}
+  DRAGNET_INLINE BasicHandle& operator=(const BasicHandle& other) noexcept {  // NOLINT: by a copy
+    return *this = BasicHandle(other);
+  }
+  DRAGNET_INLINE BasicHandle& operator=(BasicHandle&& other) noexcept {
+    BasicHandle old;
+    old.word_ = std::exchange(word_, std::exchange(other.word_, 0));
+    return *this;
+  }
+  DRAGNET_INLINE ~BasicHandle() {
+    if (word_ != 0) release(closure());
+  }
+
+  // Whether it is other than nil. That forces it, but is no use of the value.
+  DRAGNET_INLINE explicit operator bool() const { return value() != 0; }
+
+  // The fields, or null for nil. Each of these is a use. The pointer lasts as long as the handle.
+  DRAGNET_INLINE const T* get() const {
+    const Word word = value();
+    return word != 0 ? read(word) : nullptr;
+  }
+  DRAGNET_INLINE const T* operator->() const { return read(value()); }
+  DRAGNET_INLINE const T& operator*() const { return *read(value()); }
+
+  template <class... Arguments>
+  DRAGNET_INLINE decltype(auto) operator()(Arguments&&... arguments) const {
+    return (**this)(std::forward<Arguments>(arguments)...);
+  }
+  DRAGNET_INLINE decltype(auto) operator[](std::size_t index) const { return (**this)[index]; }
+
+ protected:
+  friend Raw;
+
+  DRAGNET_INLINE Closure* closure() const {
+    return MayBeLazy ? closure_at(word_) : reinterpret_cast<Closure*>(word_);
+  }
+  DRAGNET_INLINE Word value() const {
+    if constexpr (MayBeLazy) {
+      if ((word_ & kLazyTag) != 0) return force_field(word_);
+    }
+    return word_;
+  }
+  DRAGNET_INLINE static const T* read(Word value) {
+    assert(value != 0 && "nil has no fields");
+    auto* const closure = reinterpret_cast<Closure*>(value);
+    touch(closure);
+    return payload_of<T>(closure);
+  }
+
+  // Forcing a field writes the value back into it.
+  mutable Word word_ = 0;
+};
+
+}  // namespace detail
+
+// An evaluated value, or nil.
+template <class T>
+class Ref : public detail::BasicHandle<T, false> {
+ public:
+  constexpr Ref() = default;
+  constexpr Ref(Nil) {}
+  template <detail::ConstructorOf<T> Constructor>
+  DRAGNET_INLINE Ref(Ref<Constructor> value) {
+    this->word_ = detail::Raw::surrender(value);
+  }
+
+  // These force. Giving the handle up is faster: a thunk that nothing else holds needs no update.
+  DRAGNET_INLINE Ref(Lazy<T>&& lazy) {
+    const detail::Word word = detail::Raw::surrender(lazy);
+    this->word_ = (word & detail::kLazyTag) != 0 ? detail::enter(word) : word;
+  }
+  DRAGNET_INLINE Ref(const Lazy<T>& lazy) : Ref(detail::Raw::copy<Ref>(lazy.value())) {}
+
+  // The fields, leaving this handle nil. If it was the only one, they move and no count changes.
+  DRAGNET_INLINE T take() {
+    assert(this->word_ != 0 && "nil has no fields");
+    detail::Closure* const closure = this->closure();
+    T& fields = *detail::payload_of<T>(closure);
+    if (detail::peek(closure->count) != 1) [[unlikely]] {
+      const Ref last = std::move(*this);
+      detail::touch(closure);
+      return fields;
+    }
+    this->word_ = 0;
+    return move_out(closure, fields);
+  }
+
+ private:
+  DRAGNET_INLINE static T move_out(detail::Closure* closure, T& fields) {
+    T taken = std::move(fields);
+    fields.~T();
+    detail::consume<detail::payload_words(sizeof(T))>(closure);
+    return taken;
+  }
+};
+
+// A value that may not have been evaluated yet. Reading through it forces it, once.
+template <class T>
+class Lazy : public detail::BasicHandle<T, true> {
+ public:
+  constexpr Lazy() = default;
+  constexpr Lazy(Nil) {}
+  DRAGNET_INLINE Lazy(Ref<T> value) { this->word_ = detail::Raw::surrender(value); }
+  template <detail::ConstructorOf<T> Constructor>
+  DRAGNET_INLINE Lazy(Ref<Constructor> value) : Lazy(Ref<T>(std::move(value))) {}
+
+  // Forces it, and gives the fields as Ref::take does.
+  DRAGNET_INLINE T take() { return Ref<T>(std::move(*this)).take(); }
+
+ private:
+  friend Ref<T>;
+};
+
+template <class T>
+DRAGNET_INLINE Ref<T> force(Lazy<T>&& lazy) {
+  return std::move(lazy);
+}
+template <class T>
+DRAGNET_INLINE Ref<T> force(const Lazy<T>& lazy) {
+  return lazy;
+}
+
+namespace detail {
+
+// Its address tells constructors apart. The body keeps the linker from folding them into one.
+template <class T>
+const std::type_info* constructor_identity() {
+  return &typeid(T);
+}
+
+template <class Here, class T>
+inline constexpr Info constructor_info{&where_is<Here>,     &typeid(T*),
+                                       Kind::constructor,   sizeof(T),
+                                       pointer_bitmap<T>(), code_of<&constructor_identity<T>>};
+
+// The payload is made first: making it may force, and so poll.
+template <const Info& Table, class Payload>
+DRAGNET_INLINE Word place(Payload& payload) {
+  Closure* const closure = allocate<payload_words(sizeof(Payload))>(SiteOf<Table>::get());
+  new (payload_of<Payload>(closure)) Payload(std::move(payload));
+  return word_of(closure);
+}
+
+template <class Here, class T>
+DRAGNET_INLINE Ref<T> construct(Here, T value) {
+  return Raw::adopt<Ref<T>>(place<constructor_info<Here, T>>(value));
+}
+
+}  // namespace detail
+}  // namespace dragnet

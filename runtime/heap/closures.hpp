@@ -1,0 +1,60 @@
+// Reading any closure through its info table.
+#pragma once
+
+#include <bit>
+
+#include "runtime/process.hpp"
+
+namespace dragnet::runtime {
+
+inline const InfoEntry& entry_of(const Closure* closure) {
+  return info_entries[peek(closure->info)];
+}
+
+inline ThunkKind thunk_kind_of(const Closure* closure) {
+  return entry_of(closure).site->info.thunk_kind;
+}
+
+inline bool is_array(const InfoEntry& entry) {
+  return entry.kind == Kind::array || entry.kind == Kind::mutable_array;
+}
+
+inline std::size_t array_words(const Site& site, std::size_t length) {
+  return 1 + (length * site.info.bytes + 7) / 8;
+}
+
+inline std::size_t words_of(Closure* closure, const InfoEntry& entry) {
+  return is_array(entry) ? array_words(*entry.site, *payload_of<std::size_t>(closure))
+                         : entry.words;
+}
+
+inline std::int64_t bytes_of(Closure* closure, const InfoEntry& entry) {
+  return is_array(entry) ? counted_bytes(words_of(closure, entry)) : entry.counted;
+}
+
+// Calls `visit(child)` for each closure that this one points to.
+template <class Visit>
+DRAGNET_INLINE void for_each_child(Closure* closure, const InfoEntry& entry, Visit visit) {
+  if (entry.pointers == 0) return;
+  const Word* words = payload_of<Word>(closure);
+  std::size_t elements = 1;
+  if (is_array(entry)) [[unlikely]] {
+    elements = *words++;
+  }
+  for (; elements != 0; --elements, words += entry.words) {
+    for (std::uint64_t left = entry.pointers; left != 0; left &= left - 1) {
+      if (const Word word = words[std::countr_zero(left)]) visit(closure_at(word));
+    }
+  }
+}
+
+// Takes no notice of its children, or of what a foreign closure holds.
+void free_closure(Closure* closure, const InfoEntry& entry);
+
+// The slow path of allocation, for the runtime's own closures. The payload is not set.
+Closure* allocate_closure(Site& site, std::size_t words, std::int64_t bytes);
+
+// Whether the program has done anything that could make a cycle.
+inline constinit std::atomic<bool> cycles_possible = false;
+
+}  // namespace dragnet::runtime

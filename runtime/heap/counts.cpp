@@ -1,0 +1,135 @@
+// The slow paths of counting and use. See Note [Counts] in dragnet/detail/closure.hpp.
+#include "dragnet/parallel.hpp"
+#include "runtime/heap/accounts.hpp"
+#include "runtime/heap/slabs.hpp"
+#include "runtime/threads/capability.hpp"
+
+namespace dragnet::runtime {
+namespace {
+
+// Returns whether that was the last reference. The count then stays at 1, so that a poll sees a
+// closure that is waiting to be freed as a root.
+DRAGNET_INLINE bool drop_reference(Closure* closure) {
+  const std::int32_t count = peek(closure->count);
+  if (count == 1) return true;
+  if (count > 1) {
+    closure->count = count - 1;
+    return false;
+  }
+  if (__atomic_fetch_sub(&closure->count, 1, __ATOMIC_ACQ_REL) != kShared + 1) return false;
+  closure->count = 1;
+  return true;
+}
+
+DRAGNET_INLINE void free_small(Closure* closure, std::size_t words, std::int64_t bytes) {
+#if DRAGNET_PROFILING
+  hot.tally.died(closure->cell, closure->era, bytes);
+#endif
+  free_slot(closure, words, bytes);
+}
+
+[[gnu::noinline]] void free_unusual(Closure* closure, const InfoEntry& entry) {
+  const Word held = *payload_of<Word>(closure);
+  free_closure(closure, entry);
+  if (entry.kind == Kind::foreign) reinterpret_cast<void (*)(Word)>(entry.code)(held);
+}
+
+// Frees everything that only this closure holds. A list never touches the worklist.
+void free_all(Closure* closure) {
+  std::vector<Closure*>& worklist = hot.capability->worklist;
+  std::size_t pending = 0;  // not its size, since disposing of a foreign word can come back here
+  for (;;) {
+    const InfoEntry& entry = info_entries[closure->info];
+    Closure* next = nullptr;
+    for_each_child(closure, entry, [&](Closure* child) {
+      if (!drop_reference(child)) return;
+      if (next != nullptr) {
+        worklist.push_back(next);
+        ++pending;
+      }
+      next = child;
+    });
+    if (entry.kind < Kind::array || entry.kind == Kind::mutable_variable) [[likely]] {
+      free_small(closure, entry.words, entry.counted);
+    } else {
+      free_unusual(closure, entry);
+    }
+    if (next == nullptr) {
+      if (pending-- == 0) return;
+      next = worklist.back();
+      worklist.pop_back();
+    }
+    closure = next;
+  }
+}
+
+// A std::thread drops what it captured after its body has detached. The count must not change
+// outside a capability, where a heap pass would not wait for it.
+[[gnu::noinline, gnu::cold]] void release_from_outside(Closure* closure) {
+  attached([&] { release(closure); });
+}
+
+}  // namespace
+
+void free_closure(Closure* closure, const InfoEntry& entry) {
+  const std::size_t words = words_of(closure, entry);
+  const std::int64_t bytes = bytes_of(closure, entry);
+  if (words <= kMaxPayloadWords) return free_small(closure, words, bytes);
+#if DRAGNET_PROFILING
+  hot.tally.died(closure->cell, closure->era, bytes);
+#endif
+  hot.freed += bytes;
+  slabs().free_large(closure, words);
+}
+
+}  // namespace dragnet::runtime
+
+namespace dragnet::detail {
+
+using namespace runtime;  // NOLINT
+
+void release_slowly(Closure* closure) noexcept {
+  if (hot.capability == nullptr) [[unlikely]] {
+    return release_from_outside(closure);
+  }
+  if (drop_reference(closure)) free_all(closure);
+}
+
+void publish(Word word) noexcept {
+  if (word == 0 || peek(closure_at(word)->count) < 0) return;
+  std::vector<Closure*>& worklist = this_capability().worklist;
+  const std::size_t others = worklist.size();
+  const auto mark = [&](Closure* closure) {
+    if (peek(closure->count) < 0) return;
+    closure->count |= kShared;
+    worklist.push_back(closure);
+  };
+  for (mark(closure_at(word)); worklist.size() != others;) {
+    Closure* const closure = worklist.back();
+    worklist.pop_back();
+    for_each_child(closure, entry_of(closure), mark);
+  }
+}
+
+#if DRAGNET_PROFILING
+
+void touch_slowly(Closure* closure) noexcept {
+  if (peek_once(hot.touched) == EraWord{}) [[unlikely]] {
+    poll();
+  }
+  EraWord word;
+  if (peek(closure->count) > 0) [[likely]] {
+    word = std::exchange(closure->era, hot.tally.used_now);
+  } else {
+    __atomic_exchange(&closure->era, &hot.tally.used_now, &word, __ATOMIC_RELAXED);
+  }
+  hot.tally.used(closure->cell, word, bytes_of(closure, entry_of(closure)));
+}
+
+void record_use_and_death(Closure* closure, std::int64_t bytes) noexcept {
+  hot.tally.used_and_died(closure->cell, closure->era, bytes);
+}
+
+#endif
+
+}  // namespace dragnet::detail

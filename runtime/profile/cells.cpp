@@ -1,0 +1,112 @@
+#include "runtime/profile/cells.hpp"
+
+#include "dragnet/cost_centre.hpp"
+#include "runtime/profile/names.hpp"
+#include "runtime/profile/sites.hpp"
+#include "runtime/threads/world.hpp"
+
+namespace dragnet::runtime {
+namespace {
+
+constinit std::atomic<std::uint32_t> allocation_era = 0;
+
+// Under the profiler's lock. These keep demangling to once for each name.
+struct KnownNames {
+  absl::flat_hash_map<InfoId, profiler::SiteId> sites;
+  absl::flat_hash_map<const Where*, profiler::CostCentreId> centres;
+};
+
+template <class Map, class Key, class Make>
+std::uint32_t remembered(Map& memo, const Key& key, Make make) {
+  if (const auto known = memo.find(key); known != memo.end()) return known->second;
+  const std::uint32_t answer = make();
+  return memo[key] = answer;
+}
+
+template <class Intern>
+std::uint32_t under_current_stack(Memo& memo, std::uintptr_t action, Intern intern) {
+  return remembered(memo, std::pair(hot.stack, action), [&] {
+    const int program_errno = errno;
+    const std::uint32_t answer = intern(LockedProfiler());
+    errno = program_errno;
+    return answer;
+  });
+}
+
+}  // namespace
+
+CellId intern_cell(const LockedProfiler& profiler, InfoId id, StackId stack) {
+  const Kind kind = info_entries[id].kind;
+  const bool inherent = !kProfiling || kind == Kind::blackhole || kind == Kind::foreign;
+  return profiler.within_limits([&](profiler::Catalogue& catalogue) {
+    const profiler::SiteId site = remembered(forever<KnownNames>().sites, id,
+                                             [&] { return catalogue.intern(describe_site(id)); });
+    const std::size_t known = catalogue.cells().size();
+    const CellId cell = catalogue.intern(profiler::Cell{stack, site, allocation_era, inherent});
+    if (cell == known) cell_stacks[cell] = stack;
+    return cell;
+  });
+}
+
+CellId find_cell(Site& site) {
+  const CellId cell =
+      under_current_stack(this_capability().cells, site.id, [&](const LockedProfiler& profiler) {
+        const CellId first = intern_cell(profiler, site.id, hot.stack);
+        if (site.info.kind != Kind::thunk) return first;
+        // Made together, so they are consecutive unless a limit has ended the profile.
+        intern_cell(profiler, site.id + 1, hot.stack);
+        return intern_cell(profiler, site.id + 2, hot.stack) == first + 2 ? first : 0;
+      });
+  site.cells.store(hot.stack, cell);
+  return cell;
+}
+
+StackId caf_stack(const Where& where) {
+  return LockedProfiler().within_limits([&](profiler::Catalogue& catalogue) {
+    const auto centre = catalogue.stacks.intern({"CAF", module_of(where), "<entire-module>", true});
+    return catalogue.stacks.child(profiler::builtin::main, centre);
+  });
+}
+
+std::uint32_t current_user_era() { return allocation_era; }
+
+void change_user_era(std::uint32_t era) {
+  if (!kProfiling || allocation_era.exchange(era) == era) return;
+  forget_cached_cells();
+  for (Capability& capability : world().capabilities) capability.cells.clear();
+}
+
+}  // namespace dragnet::runtime
+
+namespace dragnet::detail {
+
+using namespace runtime;  // NOLINT
+
+constinit StackId cell_stacks[profiler::kMaxIds] = {};
+
+StackId push_slowly(CostCentreSite& site) noexcept {
+  const auto key = reinterpret_cast<std::uintptr_t>(&site);
+  const StackId stack =
+      under_current_stack(this_capability().pushes, key, [&](const LockedProfiler& profiler) {
+        return profiler.within_limits([&](profiler::Catalogue& catalogue) {
+          const Where& where = *site.where;
+          const auto centre = remembered(forever<KnownNames>().centres, &where, [&] {
+            return catalogue.stacks.intern({label_of(where), module_of(where), location_of(where)});
+          });
+          return catalogue.stacks.push(hot.stack, centre);
+        });
+      });
+  site.pushed.store(hot.stack, stack);
+  return stack;
+}
+
+StackId merge_stacks(StackId function) noexcept {
+  return under_current_stack(this_capability().merges, function,
+                             [&](const LockedProfiler& profiler) {
+                               return profiler.within_limits([&](profiler::Catalogue& catalogue) {
+                                 return catalogue.stacks.enter_function(hot.stack, function);
+                               });
+                             });
+}
+
+}  // namespace dragnet::detail

@@ -1,0 +1,15 @@
+// The table of sites. An info id is also the site's address in profiles, so that it is the same in
+// every run.
+#pragma once
+
+#include "runtime/process.hpp"
+
+namespace dragnet::runtime {
+
+// Its bands under -hi, -hd, -hy and -hT.
+profiler::Site describe_site(InfoId id);
+
+// Empties every site's cache of cells.
+void forget_cached_cells();
+
+}  // namespace dragnet::runtime

@@ -1,0 +1,156 @@
+#include "runtime/profile/timer.hpp"
+
+#include <semaphore.h>
+#include <sys/prctl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <csignal>
+
+#include "runtime/profile/census.hpp"
+#include "runtime/profile/ending.hpp"
+#include "runtime/threads/own_thread.hpp"
+
+namespace dragnet::runtime {
+namespace {
+
+using namespace std::chrono_literals;
+
+// A marker is in the file within this time, even when no census comes.
+constexpr Time kFlushInterval = 100ms;
+
+// A semaphore, because a signal handler may post one.
+sem_t alarm_bell;
+constinit std::atomic<pid_t> timed_process = 0;
+constinit std::atomic<int> fatal_signal = 0;
+
+struct Ticks {
+  std::vector<std::uint64_t> by_stack;
+  std::uint64_t taken = 0;
+};
+
+void die_by(int number) {
+  std::signal(number, SIG_DFL);
+  sigset_t only;
+  sigemptyset(&only);
+  sigaddset(&only, number);
+  pthread_sigmask(SIG_UNBLOCK, &only, nullptr);
+  std::raise(number);
+}
+
+void on_fatal_signal(int number) {
+  // A second signal means now, and a forked child has no profile to complete.
+  if (timed_process != getpid() || fatal_signal.exchange(number) != 0) return die_by(number);
+  const int program_errno = errno;
+  sem_post(&alarm_bell);
+  errno = program_errno;
+}
+
+// Only where the signal would end the program anyway.
+void catch_fatal_signals() {
+  for (const int number : {SIGINT, SIGTERM}) {
+    struct sigaction action {};
+    sigaction(number, nullptr, &action);
+    if (action.sa_handler != SIG_DFL) continue;
+    action.sa_handler = on_fatal_signal;
+    action.sa_flags = SA_RESTART;
+    sigaction(number, &action, nullptr);
+  }
+}
+
+// The race is the point: this is a sample of what the thread is doing.
+[[gnu::no_sanitize_thread]] StackId sampled_stack(const Hot& state) {
+  return static_cast<const volatile StackId&>(state.stack);
+}
+
+void take_ticks(std::uint64_t count) {
+  std::vector<std::pair<std::uint16_t, StackId>> samples;
+  {
+    const std::lock_guard lock(world().mutex);
+    for (const Capability& capability : world().capabilities) {
+      if (!capability.has_thread()) continue;
+      samples.emplace_back(capability.number, capability.running ? sampled_stack(*capability.hot)
+                                                                 : profiler::builtin::idle);
+    }
+  }
+  const LockedProfiler profiler;
+  auto& ticks = forever<Ticks>();
+  ticks.by_stack.resize(profiler->catalogue().stacks.nodes().size());
+  for (; count != 0; --count) {
+    ++ticks.taken;
+    for (const auto& [capability, stack] : samples) {
+      ++ticks.by_stack[stack];
+      if (profiler::Eventlog* log = profiler->log())
+        log->put_tick(now(), capability, ticks.taken, stack);
+    }
+  }
+}
+
+void ask_for_census() {
+  if (census_under_way) return;
+  if (!interrupt_capabilities(request::census)) take_census_if_due();
+}
+
+void sleep_for(Time pause) {
+  const auto until = std::chrono::steady_clock::now().time_since_epoch() + pause;
+  const timespec deadline{until / 1s, (until % 1s).count()};
+  sem_clockwait(&alarm_bell, CLOCK_MONOTONIC, &deadline);
+}
+
+void keep_time() {
+  prctl(PR_SET_TIMERSLACK, 1000);
+  const Time tick = flags().settings.tick;
+  const Time interval = flags().settings.interval;
+  Time next_tick = now() + tick;
+  Time next_flush = now() + kFlushInterval;
+  for (;;) {
+    if (fatal_signal != 0) complete_profile();
+    const Time time = now();
+    Time wake = next_flush;
+
+    if (tick != Time{}) {
+      const std::uint64_t due = time < next_tick ? 0 : (time - next_tick) / tick + 1;
+      if (due != 0 && ticking) take_ticks(due);
+      next_tick += static_cast<std::int64_t>(due) * tick;
+      wake = std::min(wake, next_tick);
+    }
+
+    if (automatic_censuses && flags().census_bytes == 0) {
+      const Time due = next_timed_census;
+      if (time >= due) ask_for_census();
+      // The answer will put the next one a little more than an interval from now.
+      wake = std::min(wake, time >= due ? now() + interval + interval / 16 : due);
+    }
+
+    if (time >= next_flush) {
+      const LockedProfiler profiler;
+      if (profiler::Eventlog* log = profiler->log()) log->flush();
+      next_flush = time + kFlushInterval;
+    }
+    sleep_for(std::max(wake - now(), Time{}));
+  }
+}
+
+}  // namespace
+
+void start_timer() {
+  pid_t none = 0;
+  if (timed_process != 0 || !timed_process.compare_exchange_strong(none, getpid())) return;
+  sem_init(&alarm_bell, 0, 0);
+  start_own_thread("dragnet-timer", keep_time);
+  catch_fatal_signals();
+}
+
+void wake_timer() {
+  if (timed_process != 0) sem_post(&alarm_bell);
+}
+
+const std::vector<std::uint64_t>& ticks_so_far(const LockedProfiler&) {
+  return forever<Ticks>().by_stack;
+}
+
+void die_if_signalled() {
+  if (const int number = fatal_signal) die_by(number);
+}
+
+}  // namespace dragnet::runtime

@@ -1,0 +1,74 @@
+// A capability is the right to run on the closure heap, with everything that needs no lock there.
+#pragma once
+
+#include <absl/container/flat_hash_map.h>
+
+#include <condition_variable>
+#include <deque>
+#include <vector>
+
+#include "runtime/process.hpp"
+#include "runtime/threads/fiber.hpp"
+#include "runtime/threads/spark_pool.hpp"
+
+namespace dragnet::runtime {
+
+struct Context;
+
+enum class Role : std::uint8_t {
+  main,
+  worker,  // one of -N
+  guest,   // a thread of the host program, for as long as it is attached
+};
+
+// From a cost-centre stack and what is done under it, to the cell or stack that results.
+using Memo = absl::flat_hash_map<std::pair<StackId, std::uintptr_t>, std::uint32_t>;
+
+struct Capability {
+  Capability(std::uint16_t index, profiler::Ledger& own_ledger)
+      : number(index), ledger(own_ledger), events(index) {}
+
+  const std::uint16_t number;
+
+  // Under the world's mutex.
+  Role role = Role::guest;
+  Hot* hot = &resting;  // its thread's, while it has one
+  bool running = false;
+  bool asleep = false;
+  std::deque<Context*> ready;
+  std::atomic<bool> has_ready = false;
+  std::condition_variable wake;
+
+  SparkPool sparks;
+
+  // For its own thread, or for whoever has stopped the world.
+  Hot resting;
+  profiler::Ledger& ledger;
+  profiler::ReservedArray<std::uint64_t> entries{kProfiling ? profiler::kMaxIds : 1};
+  profiler::EventBuffer events;
+  std::int64_t fuel_granted = 0;
+  std::int64_t allocated = 0;
+  std::vector<Closure*> worklist;
+  Memo cells;
+  Memo pushes;
+  Memo merges;
+  SparkCounters spark_counters;
+  std::uint32_t sparks_named = 0;
+
+  Fiber scheduler;
+  Context* current = nullptr;
+  std::size_t contexts = 0;  // that it has started and not finished
+
+  [[nodiscard]] bool has_thread() const { return hot != &resting; }
+};
+
+[[noreturn]] void refuse_without_capability();
+
+inline Capability& this_capability() {
+  if (hot.capability == nullptr) [[unlikely]] {
+    refuse_without_capability();
+  }
+  return *hot.capability;
+}
+
+}  // namespace dragnet::runtime
