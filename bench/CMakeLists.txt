@@ -1,0 +1,3 @@
+if(DRAGNET_EXAMPLES)
+  add_subdirectory(twins)
+endif()

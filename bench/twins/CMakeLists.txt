@@ -1,0 +1,6 @@
+foreach(name chain mean queens stream table trees parfib partrees)
+  add_executable(twin-${name} ${name}.cpp)
+  target_link_libraries(twin-${name} PRIVATE dragnet::runtime)
+  add_executable(twin-${name}-plain ${name}.cpp)
+  target_link_libraries(twin-${name}-plain PRIVATE dragnet::runtime_plain)
+endforeach()
