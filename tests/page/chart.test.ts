@@ -54,7 +54,7 @@ describe("the first screen", () => {
         await textsOf(page, ".finding .text"),
         expected.findings.map(({ text }) => text),
       );
-      assert.deepEqual(await textsOf(page, ".point"), ["Peak 46.4 MB at 7.1 s"]);
+      assert.deepEqual(await textsOf(page, ".point"), ["Peak 46.4 MB at 7.10 s"]);
       assert.deepEqual(await textsOf(page, ".marker"), ["warm", "reindex"]);
       await assertAgrees(page, expected);
       assert(await page.evaluate(() => document.documentElement.scrollHeight <= innerHeight));
@@ -125,7 +125,7 @@ describe("the chart", () => {
   it("names the figures and the phase under the pointer", () =>
     visit(server, async (page) => {
       await page.mouse.move(...(await pointAt(page, 0.71, 0.2)));
-      assert.deepEqual(await textsOf(page, ".tooltip .strong"), ["7.1 s46.4 MB", "burst30.0 MB"]);
+      assert.deepEqual(await textsOf(page, ".tooltip .strong"), ["7.10 s46.4 MB", "burst30.0 MB"]);
       assert.deepEqual(await textsOf(page, ".tooltip p"), ["reindex"]);
     }));
 

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <numeric>
 
 #include "hp2report/page/write/describe.hpp"
 #include "hp2report/page/write/thinning.hpp"
@@ -31,49 +32,12 @@ Json describe_layer(const Profile& profile, Layer layer, const Thinning& thinnin
   return described;
 }
 
-Json describe_view(const Grouping& grouping, Archive& archive) {
-  return {{"name", name_of(grouping.view)},
-          {"layer", static_cast<int>(grouping.layer)},
-          {"byState", grouping.by_state},
-          {"bandOf", archive.indices(grouping.band_of)},
-          {"names", archive.texts(grouping.bands, &Band::name)},
-          {"locations", archive.texts(grouping.bands, &Band::location)},
-          {"details", archive.texts(grouping.bands, &Band::detail)}};
-}
-
-// The largest bands come first where their sizes are known.
-void quote_sources(const Grouping& grouping, const HeapAnalysis& heap, Excerpts& excerpts) {
-  if (!excerpts.wanted()) return;
-  std::vector<std::string_view> locations;
-  if (grouping.view == heap.grouping.view) {
-    for (const Index band : heap.leaks) locations.push_back(grouping.bands[band].location);
-    for (const Index band : heap.present) locations.push_back(grouping.bands[band].location);
-  } else {
-    for (const Band& band : grouping.bands) locations.push_back(band.location);
-  }
-  excerpts.add(locations);
-}
-
-Json describe_views(const Report& report, const HeapAnalysis& heap, Draft& draft) {
-  Json views = Json::array();
-  const auto add = [&](const Grouping& grouping) {
-    views.push_back(describe_view(grouping, draft.archive));
-    quote_sources(grouping, heap, draft.excerpts);
-  };
-  add(heap.grouping);
-  for (const View view : views_of(report.profile)) {
-    if (view != heap.grouping.view) add(group(report.profile, view, report.selection.grouping));
-  }
-  return views;
-}
-
 Json describe_figures(const Profile& profile, const std::vector<BandFigures>& figures,
                       Archive& archive) {
   Json areas = Json::object();
   for (const State state : kStates) {
-    if (!profile.has_biography) break;
-    areas[name_of(state)] =
-        archive.reals(figures, [state](const BandFigures& band) { return band.states[state]; });
+    const auto area = [state](const BandFigures& band) { return band.states[state]; };
+    if (profile.has_biography) areas[name_of(state)] = archive.reals(figures, area);
   }
   return {{"peak", archive.integers(figures, &BandFigures::peak_bytes)},
           {"peakTime", archive.reals(figures, &BandFigures::peak_time)},
@@ -84,25 +48,82 @@ Json describe_figures(const Profile& profile, const std::vector<BandFigures>& fi
           {"areas", std::move(areas)}};
 }
 
-Json describe_asked(const Report& report, const HeapAnalysis& heap, Draft& draft) {
-  const Selection& selection = report.selection;
+Json describe_analysis(const Profile& profile, const HeapAnalysis& heap, Archive& archive) {
   Json states = Json::array();
   for (const State state : kStates) {
     if (heap.states.has(state)) states.push_back(name_of(state));
   }
-  const std::size_t last_steady = heap.first + std::max<std::size_t>(heap.steady_end, 1) - 1;
-  Json asked = {{"states", std::move(states)},
-                {"peakBytes", heap.peak_bytes},
-                {"peakTime", heap.peak_time},
-                {"peakError", heap.peak_error},
-                {"wasteShare", heap.waste_share()},
-                {"steadyUntil", report.profile.censuses[last_steady].time},
-                {"leaks", heap.leaks},
-                {"figures", describe_figures(report.profile, heap.figures, draft.archive)}};
-  if (draft.options.bands) asked["chartBands"] = *draft.options.bands;
-  if (selection.order || selection.reverse) asked["top"] = heap.top;
-  if (selection.y_axis) asked["yAxis"] = *selection.y_axis;
-  return asked;
+  return {{"states", std::move(states)},
+          {"peakBytes", heap.peak_bytes},
+          {"peakTime", heap.peak_time},
+          {"peakError", heap.peak_error},
+          {"wasteShare", heap.waste_share()},
+          {"steadyFrom", heap.time_of(profile, heap.steady_start)},
+          {"steadyTo", heap.time_of(profile, heap.steady_end - 1)},
+          {"leaks", heap.leaks},
+          {"figures", describe_figures(profile, heap.figures, archive)}};
+}
+
+// Source is quoted for the bands in `order`.
+Json describe_view(const Grouping& grouping, const std::vector<Index>& order, Draft& draft) {
+  std::vector<std::string_view> locations;
+  locations.reserve(order.size());
+  for (const Index band : order) locations.push_back(grouping.bands[band].location);
+  draft.excerpts.add(locations);
+  Archive& archive = draft.archive;
+  return {{"name", name_of(grouping.view)},
+          {"layer", static_cast<int>(grouping.layer)},
+          {"byState", grouping.by_state},
+          {"bandOf", archive.indices(grouping.band_of)},
+          {"names", archive.texts(grouping.bands, &Band::name)},
+          {"locations", archive.texts(grouping.bands, &Band::location)},
+          {"details", archive.texts(grouping.bands, &Band::detail)}};
+}
+
+Json describe_analysed_view(const Profile& profile, const HeapAnalysis& heap, Draft& draft) {
+  std::vector<Index> order = heap.leaks;
+  order.insert(order.end(), heap.present.begin(), heap.present.end());
+  Json view = describe_view(heap.grouping, order, draft);
+  view["analysis"] = describe_analysis(profile, heap, draft.archive);
+  return view;
+}
+
+// Each analysis plays the whole heap again. Within these limits that takes a few milliseconds.
+bool is_cheap_to_analyse(const Profile& profile) {
+  constexpr std::size_t kMostCells = 2000;
+  constexpr std::size_t kMostRowBytes = 2 << 20;
+  return profile.cells.size() <= kMostCells && profile.recording.rows.size() <= kMostRowBytes;
+}
+
+Json describe_other_view(const Report& report, View view, Draft& draft) {
+  const Profile& profile = report.profile;
+  if (report.sites && view == View::site)
+    return describe_analysed_view(profile, *report.sites, draft);
+  Grouping grouping = group(profile, view, report.selection.grouping);
+  if (is_cheap_to_analyse(profile)) {
+    return describe_analysed_view(
+        profile, analyse_heap(profile, report.selection, std::move(grouping)), draft);
+  }
+  std::vector<Index> order(grouping.bands.size());
+  std::iota(order.begin(), order.end(), 0);
+  return describe_view(grouping, order, draft);
+}
+
+Json describe_views(const Report& report, const HeapAnalysis& heap, Draft& draft) {
+  Json views = Json::array({describe_analysed_view(report.profile, heap, draft)});
+  for (const View view : views_of(report.profile)) {
+    if (view != heap.grouping.view) views.push_back(describe_other_view(report, view, draft));
+  }
+  return views;
+}
+
+Json describe_chart(const Selection& selection, const HeapAnalysis& heap,
+                    const PageOptions& options) {
+  Json chart = Json::object();
+  if (options.bands) chart["bands"] = *options.bands;
+  if (selection.order || selection.reverse) chart["top"] = heap.top;
+  if (selection.y_axis) chart["yAxis"] = *selection.y_axis;
+  return chart;
 }
 
 }  // namespace
@@ -123,7 +144,8 @@ Json describe_heap(const Report& report, const HeapAnalysis& heap, Draft& draft)
           {"sampled", profile.estimates},
           {"layers", std::move(layers)},
           {"views", describe_views(report, heap, draft)},
-          {"asked", describe_asked(report, heap, draft)}};
+          {"culprits", name_of(report.culprits().grouping.view)},
+          {"chart", describe_chart(report.selection, heap, draft.options)}};
 }
 
 }  // namespace dragnet::report::page

@@ -65,8 +65,8 @@ const std::vector<std::string>& Excerpts::lines_of(std::string_view name) {
 void Excerpts::add(const std::vector<std::string_view>& locations) {
   const std::size_t enough = found_.size() + kMostExcerpts;
   for (const std::string_view location : locations) {
+    if (folder_.empty() || found_.size() == enough) break;
     const auto [file, line] = source_line(location);
-    if (!wanted() || found_.size() == enough) break;
     if (line == 0) continue;
     const std::vector<std::string>& lines = lines_of(file);
     if (line > lines.size()) continue;

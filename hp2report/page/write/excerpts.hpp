@@ -22,8 +22,6 @@ class Excerpts {
   // With an empty folder it finds nothing. Refuses one that is not there.
   explicit Excerpts(const std::string& folder);
 
-  [[nodiscard]] bool wanted() const { return !folder_.empty(); }
-
   // Looks the locations up in order, until it has enough of them.
   void add(const std::vector<std::string_view>& locations);
 

@@ -97,7 +97,7 @@ export function assertNear(
 }
 
 /** The table has the summary's bands, largest first, with its figures. */
-export async function assertAgrees(page: Page, { top }: Summary): Promise<void> {
+export async function assertAgrees(page: Page, { top, leaks }: Summary): Promise<void> {
   const rows = await rowsOf(page);
   const bands = top
     .filter((band) => band.peak_bytes > 0)
@@ -115,7 +115,9 @@ export async function assertAgrees(page: Page, { top }: Summary): Promise<void> 
     assert(band, `no band ${name} peaks at ${String(figures.peak)}`);
     assert.equal(figures.peak, bands[position]?.peak_bytes);
     assert.equal(figures.at, band.bytes_at_peak, `${name} at the peak`);
-    assertNear(figures.trend, band.bytes_per_second, 1e-3, `${name}'s trend`);
+    // Only hp2report judges leaks, whose trend is that of their floor.
+    if (!leaks.some((leak) => leak.name === name))
+      assertNear(figures.trend, band.bytes_per_second, 1e-3, `${name}'s trend`);
     if (band.lag !== undefined) {
       assertNear(
         figures.waste,

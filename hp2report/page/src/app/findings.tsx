@@ -1,6 +1,14 @@
 import type { Finding } from "../data/schema";
 import { cleared, type Navigation, type Place } from "../select/place";
 
+/** So few go in a row above the figure, and leave it the whole width. */
+const MOST_IN_A_ROW = 2;
+
+const FIGURE = /((?<![\w.:])[-+]?\d[\d.]*(?: [kMGTPE]?B(?:\/s)?\b|%))/;
+
+const withFiguresMarked = (text: string) =>
+  text.split(FIGURE).map((part, position) => (position % 2 === 1 ? <b>{part}</b> : part));
+
 interface Props extends Navigation {
   findings: Finding[];
   /** Where its evidence is on show, if anywhere. */
@@ -10,7 +18,10 @@ interface Props extends Navigation {
 export function Findings({ findings, evidenceOf, place, go }: Props) {
   if (findings.length === 0) return null;
   return (
-    <section class="card findings" aria-label="Findings">
+    <section
+      class={findings.length > MOST_IN_A_ROW ? "card findings" : "card findings few"}
+      aria-label="Findings"
+    >
       {findings.map((finding, position) => {
         const evidence = evidenceOf(finding);
         const shown = place.finding === position;
@@ -18,7 +29,7 @@ export function Findings({ findings, evidenceOf, place, go }: Props) {
         const words = (
           <>
             <span class={`badge ${label}`}>{label}</span>
-            <span class="text">{finding.text}</span>
+            <span class="text">{withFiguresMarked(finding.text)}</span>
             {finding.advice && <span class="advice">{finding.advice}</span>}
           </>
         );

@@ -11,8 +11,8 @@ type Fact = readonly [term: string, value: string];
 
 export function factsOf({ heap, time, from, to }: Run): Fact[] {
   if (heap) {
-    const { peakBytes, peakError, wasteShare } = heap.asked;
-    const error = peakError > 0 ? ` ±${showShare(peakError, peakBytes)}` : "";
+    const { peakBytes, peakError, wasteShare } = heap.views[0].analysis;
+    const error = peakError > 0 ? ` ±${showBytes(peakError)}` : "";
     return [
       ["Peak", showBytes(peakBytes) + error],
       ["Wasted", heap.biography && heap.views[0].layer === 0 ? showShare(wasteShare) : ""],
@@ -35,7 +35,10 @@ export function comparedFacts([before, after]: [Run, Run]): Fact[] {
     .map(([term, value]): Fact => [term, `${value} → ${later.get(term) ?? ""}`]);
   if (!before.heap || !after.heap) return facts;
   return [
-    ["Change", showChange(after.heap.asked.peakBytes - before.heap.asked.peakBytes)],
+    [
+      "Change",
+      showChange(after.heap.views[0].analysis.peakBytes - before.heap.views[0].analysis.peakBytes),
+    ],
     ...facts,
   ];
 }

@@ -55,10 +55,11 @@ function evidenceOf(run: Run, { kind, bands, time }: Finding): Place | undefined
   if (kind === "parallel") return run.parallel && { tab: "activity" };
   if (kind === "memory") return run.gauges.length > 0 ? { tab: "heap", gauges: true } : undefined;
   if (!run.heap) return undefined;
-  if (kind === "peak") return { at: time ?? run.heap.asked.peakTime };
+  const by = run.heap.culprits === run.heap.views[0].name ? undefined : run.heap.culprits;
+  if (kind === "peak") return { by, at: time ?? run.heap.views[0].analysis.peakTime };
   if (bands.length === 0) return kind === "waste" ? { by: "biography" } : undefined;
   const sort = kind === "waste" ? "waste" : kind === "leak" ? "trend" : undefined;
-  return { pins: bands, solo: true, band: bands[0], sort };
+  return { by, pins: bands, solo: true, band: bands[0], sort };
 }
 
 export function RunPage(props: Props) {

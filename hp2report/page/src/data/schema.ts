@@ -68,8 +68,11 @@ export interface Heap {
   sampled: boolean;
   layers: Layer[];
   /** The first is the one that was asked for. */
-  views: [View, ...View[]];
-  asked: Asked;
+  views: [Required<View>, ...View[]];
+  /** The view whose bands the findings name. */
+  culprits: string;
+  /** From --bands, --sort with --reverse, and --y-axis. */
+  chart: { bands?: number; top?: number[]; yAxis?: number };
 }
 
 export interface Layer {
@@ -89,17 +92,19 @@ export interface View {
   names: string[];
   locations: string[];
   details: string[];
+  analysis?: Analysis;
 }
 
-/** The exact analysis of the first view, over the whole range. */
-export interface Asked {
+/** hp2report's exact figures for a view, over the whole range. */
+export interface Analysis {
   states: State[];
   peakBytes: number;
   peakTime: number;
   peakError: number;
   wasteShare: number;
-  /** When the teardown begins, which no trend includes. */
-  steadyUntil: number;
+  /** Trends leave out empty censuses at the start, and the teardown. */
+  steadyFrom: number;
+  steadyTo: number;
   leaks: number[];
   figures: {
     peak: Numbers;
@@ -110,10 +115,6 @@ export interface Asked {
     trend: Numbers;
     areas: Partial<Record<State, Numbers>>;
   };
-  /** From --bands, --sort with --reverse, and --y-axis. */
-  chartBands?: number;
-  top?: number[];
-  yAxis?: number;
 }
 
 export interface Stacks {

@@ -72,7 +72,7 @@ function drawingsOf(sides: Side[], changes: Changes, alone?: number): Drawing[] 
     const curves = curvesOf(side, changes, shown, alone === undefined && shown.length < count);
     return { times: side.grouping.heap.times, curves, gauges: [], form: "stacked", ...range };
   });
-  const asked = alone === undefined ? sides[0]?.grouping.heap.asked.yAxis : undefined;
+  const asked = alone === undefined ? sides[0]?.grouping.heap.chart.yAxis : undefined;
   const top = asked ?? largest(drawings.map((drawing) => topOf(drawing)));
   return drawings.map((drawing) => ({ ...drawing, top }));
 }
@@ -116,6 +116,7 @@ function columnsOf(sides: Side[], changes: Changes, charted: number): Column[] {
       key: "spark",
       title: "Over time",
       width: 116,
+      grows: true,
       expendable: 3,
       cell: (row) => <Sparkline lines={sparks(row)} />,
     },
@@ -156,7 +157,7 @@ export function HeapDiff({ runs, changes, place, go }: Props) {
         title: position === 0 ? "Before" : "After",
         colour: position === 0 ? "--muted" : "--accent",
         run,
-        grouping: new Grouping(run.heap, run.heap.views[0], run.heap.asked.states),
+        grouping: new Grouping(run.heap, run.heap.views[0], run.heap.views[0].analysis.states),
         bandOf: changes.band[position === 0 ? 0 : 1],
       })),
     [changes],
@@ -177,9 +178,11 @@ export function HeapDiff({ runs, changes, place, go }: Props) {
         <div class="pair">
           {sides.map(({ title, run, grouping, bandOf }, position) => {
             const drawing = drawings[position];
-            const { asked } = grouping.heap;
+            const { analysis } = grouping.heap.views[0];
             const exact =
-              row === undefined ? asked.peakBytes : (asked.figures.peak[bandOf[row] ?? -1] ?? 0);
+              row === undefined
+                ? analysis.peakBytes
+                : (analysis.figures.peak[bandOf[row] ?? -1] ?? 0);
             return (
               <div key={title}>
                 <div class="toolbar">

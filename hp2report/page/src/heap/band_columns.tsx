@@ -17,7 +17,7 @@ export interface Charted {
 
 export function showError(ranking: Ranking, band: number): string {
   const error = ranking.error[band] ?? 0;
-  return error > 0 ? `±${showShare(error, ranking.atColumn[band])}` : "";
+  return error > 0 ? `±${showBytes(error)}` : "";
 }
 
 function Pin({ band, charted }: { band: number; charted: Charted }) {
@@ -65,7 +65,7 @@ function bytesColumn(bytesOf: (band: number) => number) {
 export function bandColumns(ranking: Ranking, title: string, charted: () => Charted): Column[] {
   const { heap, view, bytes } = ranking.grouping;
   const { span, instant } = ranking.focus;
-  const leaks = new Set(ranking.grouping.isAsked ? heap.asked.leaks : []);
+  const leaks = new Set(ranking.grouping.analysis?.leaks);
   const atColumn = (band: number) => ranking.atColumn[band] ?? 0;
   const total = ranking.totals[ranking.column];
   const columns: (Column | false)[] = [
@@ -92,6 +92,7 @@ export function bandColumns(ranking: Ranking, title: string, charted: () => Char
       key: "spark",
       title: "Over time",
       width: 116,
+      grows: true,
       expendable: 3,
       cell: (band) => (
         <Sparkline
@@ -130,7 +131,7 @@ export function bandColumns(ranking: Ranking, title: string, charted: () => Char
       key: "error",
       title: "Error",
       hint: "The heap was sampled: this is the standard error of the figure to the left",
-      width: 64,
+      width: 90,
       numeric: true,
       expendable: instant === undefined ? 5 : 2,
       cell: (band) => (

@@ -9,7 +9,7 @@ import { assignColours, CHART_BANDS, OTHER_COLOUR, stateColour } from "../widget
 import { meaningsIn } from "./states";
 
 export function chartRoom({ heap }: Grouping): number {
-  const asked = heap.asked.chartBands ?? CHART_BANDS;
+  const asked = heap.chart.bands ?? CHART_BANDS;
   return asked === 0 ? Infinity : asked;
 }
 

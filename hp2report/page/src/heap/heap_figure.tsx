@@ -60,7 +60,7 @@ export function HeapFigure({ run, ranking, curves, alone, onOpenOther, place, go
   const { from, to } = rangeOf(run, ranking.focus.zoomed ? place : {});
   const withGauges = !!place.gauges && form !== "share";
   const partial = alone.length > 0 || !!place.other;
-  const top = partial ? undefined : heap.asked.yAxis;
+  const top = partial ? undefined : heap.chart.yAxis;
   const drawing = useMemo(
     (): Drawing => ({
       times: heap.times,

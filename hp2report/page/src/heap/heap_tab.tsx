@@ -2,7 +2,7 @@
 import { useMemo } from "preact/hooks";
 import { rangeOf } from "../chart/range";
 import type { Heap, Run } from "../data/schema";
-import type { Navigation } from "../select/place";
+import type { Navigation, Place } from "../select/place";
 import type { Ranking } from "../select/ranking";
 import { Search } from "../widgets/controls";
 import { capitalised, showCount } from "../widgets/format";
@@ -17,9 +17,10 @@ import { sharesOf, StateFilter } from "./states";
 import { useGrouping, useRanking } from "./use_ranking";
 
 /** The bands that --sort chose, for as long as the reader has changed nothing that ranks. */
-function askedFirst({ grouping, focus }: Ranking, { place }: Pick<Navigation, "place">): number[] {
+function askedFirst({ grouping, focus }: Ranking, place: Place): number[] {
   const untouched = !focus.zoomed && focus.instant === undefined && !place.sort && !place.find;
-  return (grouping.isAsked && untouched ? grouping.heap.asked.top : undefined) ?? [];
+  const { heap, analysis } = grouping;
+  return (untouched && analysis === heap.views[0].analysis ? heap.chart.top : undefined) ?? [];
 }
 
 export function HeapTab({ run, heap, place, go }: Navigation & { run: Run; heap: Heap }) {
@@ -32,7 +33,7 @@ export function HeapTab({ run, heap, place, go }: Navigation & { run: Run; heap:
   const alone = place.solo ? pins : [];
 
   const columns = bandColumns(ranking, capitalised(viewTitle(view.name)), () => charted);
-  const first = askedFirst(ranking, { place });
+  const first = askedFirst(ranking, place);
   const usual = first.length > 0 ? "" : ranking.focus.instant === undefined ? "peak" : "at";
   const order = orderOf(columns, place, usual);
   const rows = useMemo(() => {

@@ -98,7 +98,10 @@ export function StateFilter({ heap, view, chosen, shares, go }: FilterProps) {
       ? [pressed]
       : offered.filter((state) => chosen.includes(state) !== (state === pressed));
     const only = (next.length === 0 || next.length === offered.length ? STATES : next).join();
-    go({ only: only === heap.asked.states.join() ? undefined : only, other: undefined });
+    go({
+      only: only === heap.views[0].analysis.states.join() ? undefined : only,
+      other: undefined,
+    });
   };
   return (
     <div class={all ? "states" : "states filtered"} role="group" aria-label="Show only">

@@ -15,7 +15,7 @@ function Fates({ sparks }: { sparks: SparkFates }) {
   const fates = [
     {
       key: "converted",
-      meaning: sparks.stolen > 0 ? `run; ${showCount(sparks.stolen)} by a thief` : "run",
+      meaning: sparks.stolen > 0 ? `run, ${showCount(sparks.stolen)} of them stolen` : "run",
       colour: RUNNING,
     },
     { key: "fizzled", meaning: "evaluated by someone else first", colour: bandColour(1) },

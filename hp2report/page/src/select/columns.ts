@@ -32,6 +32,12 @@ export function nearest(times: Numbers, time: number): number {
   return best;
 }
 
+/** The columns nearest to a time: more than one where a clock stood still. */
+export function columnsAt(times: Numbers, time: number): Span {
+  const found = times[nearest(times, time)];
+  return spanOf(times, found, found);
+}
+
 /** The first column with the highest value. */
 export function highest(values: Numbers, { first, end }: Span): number {
   let best = first;

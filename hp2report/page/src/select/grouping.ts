@@ -1,12 +1,19 @@
 // Adds series up into the bands of a view, counting only some states.
 import { Matrix, planeOf } from "../data/planes";
-import { STATES, type Heap, type Layer, type State, type View } from "../data/schema";
+import {
+  STATES,
+  type Analysis,
+  type Heap,
+  type Layer,
+  type State,
+  type View,
+} from "../data/schema";
 
 export class Grouping {
   readonly layer: Layer;
   readonly bytes: Matrix;
-  /** Whether hp2report analysed these very bands. */
-  readonly isAsked: boolean;
+  /** If hp2report analysed this view in these very states. */
+  readonly analysis?: Analysis;
 
   constructor(
     readonly heap: Heap,
@@ -14,7 +21,7 @@ export class Grouping {
     readonly states: readonly State[],
   ) {
     this.layer = heap.layers[view.layer] ?? { size: 0, planes: {} };
-    this.isAsked = view === heap.views[0] && states.join() === heap.asked.states.join();
+    if (states.join() === view.analysis?.states.join()) this.analysis = view.analysis;
     this.bytes = new Matrix(view.names.length, heap.times.length);
     this.forEachPart((band, series, _, plane) => {
       plane.addRowTo(series, this.bytes.values, band * this.bytes.columns);
@@ -47,7 +54,7 @@ export class Grouping {
 /** The states that `only` lists, or else those that were asked for. */
 export function chosenStates(heap: Heap, only?: string): State[] {
   const listed = STATES.filter((state) => only?.split(",").includes(state));
-  return heap.biography && listed.length > 0 ? listed : heap.asked.states;
+  return heap.biography && listed.length > 0 ? listed : heap.views[0].analysis.states;
 }
 
 export function chosenView(heap: Heap, by?: string): View {

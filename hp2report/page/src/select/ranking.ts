@@ -1,7 +1,16 @@
 // The figures of each band within a range of time, or at an instant.
 import { planeOf } from "../data/planes";
 import { STATES, WASTE, type Numbers, type State } from "../data/schema";
-import { highest, nearest, slopeWeights, spanOf, sum, weighted, type Span } from "./columns";
+import {
+  columnsAt,
+  highest,
+  nearest,
+  slopeWeights,
+  spanOf,
+  sum,
+  weighted,
+  type Span,
+} from "./columns";
 import type { Grouping } from "./grouping";
 import type { Place } from "./place";
 import { indices, matching } from "./rows";
@@ -48,22 +57,20 @@ export class Ranking {
     readonly focus: Focus,
     find?: string,
   ) {
-    const { heap, view, bytes } = grouping;
+    const { heap, view, bytes, analysis } = grouping;
     const { span, instant, zoomed } = focus;
-    const given = grouping.isAsked && !zoomed ? heap.asked.figures : undefined;
+    const given = zoomed ? undefined : analysis?.figures;
 
     this.peak = given?.peak ?? this.each((band) => this.peakOf(band));
     const present = indices(bytes.rows).filter((band) => (this.peak[band] ?? 0) > 0);
     this.bands = matching(present, find, [view.names, view.locations, view.details]);
     this.totals = bytes.sumOf(this.bands);
-    const givenPeak = find ? undefined : given;
-    this.peakColumn = givenPeak
-      ? nearest(heap.times, heap.asked.peakTime)
-      : highest(this.totals, span);
-    if (givenPeak) this.totals[this.peakColumn] = heap.asked.peakBytes;
+    const whole = zoomed || find ? undefined : analysis;
+    this.peakColumn = highest(this.totals, whole ? columnsAt(heap.times, whole.peakTime) : span);
+    if (whole) this.totals[this.peakColumn] = whole.peakBytes;
     this.column = instant ?? this.peakColumn;
 
-    const givenColumn = instant === undefined ? givenPeak : undefined;
+    const givenColumn = instant === undefined ? whole?.figures : undefined;
     this.atColumn = givenColumn?.atPeak ?? this.each((band) => bytes.at(band, this.column));
     this.error = givenColumn?.error ?? this.errors();
     this.byteSeconds =
@@ -89,20 +96,21 @@ export class Ranking {
 
   /** A spike at a census that was not kept still counts, if hp2report saw it. */
   private peakOf(band: number): number {
-    const { heap, bytes, isAsked } = this.grouping;
+    const { heap, bytes, analysis } = this.grouping;
     const { first, end } = this.focus.span;
-    const { peak, peakTime } = heap.asked.figures;
-    const time = peakTime[band] ?? -1;
+    const time = analysis?.figures.peakTime[band] ?? -1;
     const inside = (heap.times[first] ?? 0) <= time && time <= (heap.times[end - 1] ?? 0);
-    if (isAsked && inside) return peak[band] ?? 0;
+    if (inside) return analysis?.figures.peak[band] ?? 0;
     return bytes.at(band, highest(bytes.row(band), this.focus.span));
   }
 
   private trends(): Numbers {
     const { heap, bytes } = this.grouping;
     const { first, end } = this.focus.span;
-    const steadyEnd = Math.min(end, spanOf(heap.times, 0, heap.asked.steadyUntil).end);
-    const span = { first, end: steadyEnd > first + 1 ? steadyEnd : end };
+    const { steadyFrom, steadyTo } = heap.views[0].analysis;
+    const steady = spanOf(heap.times, steadyFrom, steadyTo);
+    const within = { first: Math.max(first, steady.first), end: Math.min(end, steady.end) };
+    const span = within.end > within.first + 1 ? within : { first, end };
     const weights = slopeWeights(heap.times, span);
     return this.each((band) => weighted(bytes.row(band), weights, span));
   }

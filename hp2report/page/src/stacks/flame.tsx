@@ -1,5 +1,5 @@
 // A flame graph, root at the top. Frames are elements, so that keys and screen readers reach them.
-import { useId, useMemo, useState } from "preact/hooks";
+import { useId, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { percent } from "../chart/annotations";
 import { largest } from "../select/columns";
 import { showShare } from "../widgets/format";
@@ -9,6 +9,7 @@ import type { Frame, Tree } from "./tree";
 
 const LEVEL_HEIGHT = 21;
 const LEAST_LABELLED = 0.02;
+const MOST_CALLERS_NAMED = 30;
 const TINTS = 6;
 
 function tintOf(text: string): string {
@@ -30,12 +31,15 @@ interface Props {
 
 export function Flame({ tree, root, show, colourOf, isMarked, onZoom }: Props) {
   const id = useId();
-  const { parent, centre, centres } = tree.stacks;
+  const { centre, centres } = tree.stacks;
   const frames = useMemo(() => tree.layOut(root), [tree, root]);
   const [cursor, setCursor] = useState(root);
   const here =
     frames.find(({ stack }) => stack === cursor) ?? frames.find(({ stack }) => stack === root);
   const rootDepth = frames.findIndex(({ stack }) => stack === root);
+
+  const scroller = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => scroller.current?.scrollTo(0, (rootDepth - 2) * LEVEL_HEIGHT), [root]);
 
   const moveTo = (frame?: Frame) => {
     if (!frame) return;
@@ -47,8 +51,8 @@ export function Flame({ tree, root, show, colourOf, isMarked, onZoom }: Props) {
     return frame?.depth === here?.depth ? frame : undefined;
   };
   const keys = onKeys({
-    ArrowUp: () => moveTo(frames.find(({ stack }) => stack === parent[here?.stack ?? 0])),
-    ArrowDown: () => moveTo(frames.find(({ stack }) => parent[stack] === here?.stack)),
+    ArrowUp: () => moveTo(frames.find(({ stack }) => stack === here?.above)),
+    ArrowDown: () => moveTo(frames.find(({ above }) => above === here?.stack)),
     ArrowLeft: () => moveTo(beside(-1)),
     ArrowRight: () => moveTo(beside(1)),
     Enter: () => onZoom(here?.stack ?? 0),
@@ -59,6 +63,7 @@ export function Flame({ tree, root, show, colourOf, isMarked, onZoom }: Props) {
   const levels = 1 + largest(frames.map(({ depth }) => depth));
   return (
     <div
+      ref={scroller}
       class="flame"
       role="tree"
       aria-label="Flame graph"
@@ -67,19 +72,24 @@ export function Flame({ tree, root, show, colourOf, isMarked, onZoom }: Props) {
       onKeyDown={keys}
     >
       <div style={{ height: levels * LEVEL_HEIGHT }}>
-        {frames.map(({ stack, depth, left, width }) => {
+        {frames.map(({ stack, folded, depth, left, width }) => {
           const own = centre[stack] ?? 0;
           const [name, module] = [centres.names[own] ?? "", centres.modules[own] ?? ""];
+          const callers = folded.map((caller) => centres.names[centre[caller] ?? 0]);
           const amount = `${show(tree.total(stack))}, ${showShare(tree.total(stack), tree.total(0))}`;
-          const faded = isMarked ? !isMarked(own) : depth < rootDepth;
+          const faded = isMarked
+            ? ![...folded, stack].some((each) => isMarked(centre[each] ?? 0))
+            : depth < rootDepth;
           return (
             <div
               key={stack}
               id={`${id}-${stack}`}
               role="treeitem"
               aria-level={depth + 1}
-              class={`frame${faded ? " faded" : ""}${stack === here?.stack ? " cursor" : ""}`}
-              title={[name, amount, module, centres.locations[own]].filter(Boolean).join("\n")}
+              class={`frame${folded.length > 0 ? " folded" : ""}${faded ? " faded" : ""}${stack === here?.stack ? " cursor" : ""}`}
+              title={[[...callers, name].join(" › "), amount, module, centres.locations[own]]
+                .filter(Boolean)
+                .join("\n")}
               data-value={tree.total(stack)}
               style={{
                 top: depth * LEVEL_HEIGHT,
@@ -89,7 +99,14 @@ export function Flame({ tree, root, show, colourOf, isMarked, onZoom }: Props) {
               }}
               onClick={() => onZoom(stack)}
             >
-              {width >= LEAST_LABELLED && [<b>{name}</b>, " ", <span>{amount}</span>]}
+              {width >= LEAST_LABELLED && (
+                <>
+                  <b>{name}</b> <span>{amount}</span>
+                  {folded.length > 0 && (
+                    <i> ‹ {callers.reverse().slice(0, MOST_CALLERS_NAMED).join(" ‹ ")}</i>
+                  )}
+                </>
+              )}
             </div>
           );
         })}

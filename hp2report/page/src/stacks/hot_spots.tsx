@@ -14,6 +14,7 @@ function shareColumn(amounts: Numbers, whole: number, colour?: string) {
   const amountOf = (row: number) => amounts[row] ?? 0;
   return {
     width: colour ? 150 : 130,
+    grows: !!colour,
     numeric: true,
     sortBy: amountOf,
     cell: (row: number) => (

@@ -4,6 +4,7 @@ import type { Numbers, Stacks } from "../data/schema";
 /** Narrower frames, as a share of the width, are left out until a zoom widens them. */
 const NARROWEST = 0.002;
 const MOST_FRAMES = 5000;
+const SHORTEST_FOLD = 4;
 
 /** Each stack's amount with those of all its callees. */
 export function inherited({ parent }: Stacks, own: Numbers): Numbers {
@@ -30,6 +31,8 @@ export class Tree {
       if (siblings) siblings.push(stack);
       else this.children.set(parent, [stack]);
     });
+    for (const siblings of this.children.values())
+      siblings.sort((a, b) => this.total(b) - this.total(a));
   }
 
   total(stack: number): number {
@@ -41,25 +44,51 @@ export class Tree {
     const path = [];
     for (let stack = root; stack >= 0; stack = this.stacks.parent[stack] ?? -1) path.push(stack);
     const shown = path.slice(0, MOST_FRAMES / 2).reverse();
-    const frames = shown.map((stack, depth) => ({ stack, depth, left: 0, width: 1 }));
+    const frames = shown.map((stack, depth): Frame => ({
+      stack,
+      folded: [],
+      above: shown[depth - 1],
+      depth,
+      left: 0,
+      width: 1,
+    }));
     for (let next = frames.length - 1; frames.length < MOST_FRAMES; next++) {
       const parent = frames[next];
       if (!parent) break;
-      const children = this.children.get(parent.stack) ?? [];
       let { left } = parent;
-      for (const stack of children.sort((a, b) => this.total(b) - this.total(a))) {
-        const width = this.total(stack) / this.total(root);
+      for (const child of this.children.get(parent.stack) ?? []) {
+        const width = this.total(child) / this.total(root);
         if (width < NARROWEST) break;
-        frames.push({ stack, depth: parent.depth + 1, left, width });
+        const folded = this.chainFrom(child, NARROWEST * this.total(root));
+        const stack = folded.pop() ?? child;
+        frames.push({ stack, folded, above: parent.stack, depth: parent.depth + 1, left, width });
         left += width;
       }
     }
     return frames;
   }
+
+  /** A long run of calls that pass nearly all their weight on to the next, or else nothing. */
+  private chainFrom(first: number, unseen: number): number[] {
+    const least = Math.max(this.total(first) - 5 * unseen, 0.95 * this.total(first));
+    const chain = [];
+    for (
+      let stack: number | undefined = first;
+      stack !== undefined && this.total(stack) >= least;
+      stack = this.children.get(stack)?.[0]
+    ) {
+      chain.push(stack);
+    }
+    return chain.length < SHORTEST_FOLD ? [] : chain;
+  }
 }
 
 export interface Frame {
   stack: number;
+  /** Its callers that share this frame, outermost first. */
+  folded: number[];
+  /** The stack of the frame above. */
+  above?: number;
   depth: number;
   /** As shares of the graph's width. */
   left: number;

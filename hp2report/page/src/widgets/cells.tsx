@@ -5,7 +5,7 @@ import { largest } from "../select/columns";
 import { shortLocation } from "./format";
 import { css } from "./palette";
 
-const SPARK_WIDTH = 100;
+const SPARK_WIDTH = 200;
 const SPARK_HEIGHT = 20;
 
 export interface Spark {
@@ -32,7 +32,12 @@ export function Sparkline({ lines }: { lines: Spark[] }) {
   const to = largest(lines.map(({ times }) => times.at(-1) ?? 0));
   const top = largest(lines.map(({ values }) => largest(values)));
   return (
-    <svg class="spark" viewBox="0 -1 100 22" preserveAspectRatio="none" aria-hidden="true">
+    <svg
+      class="spark"
+      viewBox={`0 -1 ${SPARK_WIDTH} ${SPARK_HEIGHT + 2}`}
+      preserveAspectRatio="none"
+      aria-hidden="true"
+    >
       {lines.map((line, position) => {
         const points = outline(line, from, to, top);
         const xs = points.split(" ").map((point) => parseInt(point));

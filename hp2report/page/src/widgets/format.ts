@@ -28,7 +28,7 @@ export function showSeconds(seconds: number): string {
 /** With enough decimals to tell apart the moments of a range this long. */
 export function showMoment(time: number, length: number): string {
   const decimals = Math.ceil(2 - Math.log10(length || 1));
-  return `${time.toFixed(Math.min(9, Math.max(0, decimals)))} s`;
+  return `${time.toFixed(Math.min(9, Math.max(time < 100 ? 2 : 0, decimals)))} s`;
 }
 
 export function showDuration(seconds: number): string {

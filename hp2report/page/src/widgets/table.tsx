@@ -15,6 +15,8 @@ export interface Column {
   hint?: string;
   /** In pixels. The column without one takes what is left. */
   width?: number;
+  /** Whether it takes a share of any room to spare. */
+  grows?: boolean;
   numeric?: boolean;
   /** When room is short, the highest goes first. Columns without one stay. */
   expendable?: number;
@@ -46,6 +48,11 @@ function fitting(columns: Column[], room: number): Column[] {
     columns.filter(({ expendable }) => expendable !== worst),
     room,
   );
+}
+
+function trackOf({ width, grows }: Column): string {
+  if (!width) return "minmax(0, 5fr)";
+  return grows ? `minmax(${width}px, 2fr)` : `${width}px`;
 }
 
 interface Props {
@@ -112,7 +119,7 @@ export function Table({ label, rows, order, go, selected, onSelect, onMark, ...p
   });
 
   const columns = fitting(props.columns, width);
-  const tracks = columns.map((column) => (column.width ? `${column.width}px` : "minmax(0, 1fr)"));
+  const tracks = columns.map(trackOf);
   const first = Math.max(0, Math.min(rows.length, Math.floor(top / ROW_HEIGHT)) - SPARE_ROWS);
   return (
     <div
