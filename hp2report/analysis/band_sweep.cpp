@@ -253,7 +253,9 @@ class BandSweep {
         figures.growth = leak->growth;
       }
     }
-    heap_.still_growing = heap_.can_judge_leaks && total_grows(times);
+    constexpr double kNearTheEnd = 0.9;
+    const bool lasts = x_of(heap_.steady_end - 1) >= kNearTheEnd * x_of(heap_.shown_end - 1);
+    heap_.still_growing = heap_.can_judge_leaks && lasts && total_grows(times);
   }
 
   [[nodiscard]] bool total_grows(std::span<const double> times) const {
@@ -267,9 +269,9 @@ class BandSweep {
         sums = {sums.y + bytes, sums.xy + bytes * x_of(at), sums.yy + bytes * bytes};
     }
     const auto peak = static_cast<double>(heap_.peak_bytes);
-    return find_leak({times, floors, fit_from(judged_start_, sums), peak, heap_.peak_error},
-                     {1, peak})
-        .has_value();
+    const auto leak = find_leak(
+        {times, floors, fit_from(judged_start_, sums), peak, heap_.peak_error}, {1, peak});
+    return leak && !leak->released;
   }
 
   const Profile& profile_;

@@ -17,6 +17,7 @@ void add_run_findings(const Report& report, std::vector<Finding>& findings);
 std::string mention(std::string_view name, std::string_view location);
 
 std::string_view usual_cure(State state);
+std::string_view cure_for(const HeapAnalysis& heap, Index band);
 // "drag"; but a retainer's bytes are "idle" or "unused", since no later use corrects them.
 std::string_view waste_word(const HeapAnalysis& heap, State state);
 

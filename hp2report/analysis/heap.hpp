@@ -41,6 +41,8 @@ struct BandFigures {
   double bytes_per_second = 0;  // the slope of a fitted line
   double growth = 0;            // of a leak's floor, in bytes
   bool leaks = false;
+
+  [[nodiscard]] bool is_mostly_thunks() const { return 2 * thunks_at_peak > bytes_at_peak; }
 };
 
 struct HeapAnalysis {
@@ -56,6 +58,7 @@ struct HeapAnalysis {
   std::size_t fall_end = 0;
   std::size_t steady_start = 0;  // the first census that is not empty
   std::size_t steady_end = 0;    // one past the last census before the teardown
+  std::size_t shown_end = 0;     // the same, but for a teardown long enough to be worth seeing
   bool still_growing = false;
   bool can_judge_leaks = false;  // there are enough censuses
 

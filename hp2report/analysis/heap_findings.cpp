@@ -1,6 +1,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
+#include <set>
 
 #include "hp2report/analysis/findings.hpp"
 #include "hp2report/base/text.hpp"
@@ -43,8 +45,7 @@ class HeapFindings {
   }
 
   [[nodiscard]] bool is_mostly_thunks(Index band) const {
-    const BandFigures& figures = heap_.figures[band];
-    return 2 * figures.thunks_at_peak > figures.bytes_at_peak;
+    return heap_.figures[band].is_mostly_thunks();
   }
 
   [[nodiscard]] std::string leak_advice(Index band) const {
@@ -52,6 +53,7 @@ class HeapFindings {
       return "Likely a lazy accumulator: force the values and their fields.";
     if (heap_.grouping.bands[band].name == "STACK")
       return "A deep recursion, or threads that never end: look for a lazy fold.";
+    if (heap_.grouping.view == View::biography) return "";
     if (heap_.grouping.view == View::retainer)
       return "It keeps more and more alive: bound what it holds.";
     return profile_.is_native()
@@ -60,16 +62,16 @@ class HeapFindings {
   }
 
   void add_leaks() {
-    std::string advised;
+    std::set<std::string> advised;
     for (const Index band :
          std::span(heap_.leaks).first(std::min(kLeaksNamed, heap_.leaks.size()))) {
       const BandFigures& figures = heap_.figures[band];
       std::string advice = leak_advice(band);
-      if (std::exchange(advised, advice) == advice) advice.clear();
+      if (!advised.insert(advice).second) advice.clear();
       add({FindingKind::leak,
            fmt::format("{} grows by {}/s, to {}{}.", named(band),
                        show_bytes(figures.bytes_per_second),
-                       show_bytes(static_cast<double>(figures.bytes_at_end)),
+                       show_bytes(static_cast<double>(figures.peak_bytes)),
                        is_mostly_thunks(band) ? ", mostly unevaluated thunks" : ""),
            advice,
            {band}});
@@ -126,31 +128,49 @@ class HeapFindings {
       const State worst = areas.worst();
       const bool repeats = std::exchange(advised, worst) == worst;
       add({FindingKind::waste,
-           fmt::format("{} {} {} of all byte-seconds, {} {}; it reaches {}.", named(band),
-                       heap_.grouping.view == View::retainer ? "holds waste worth" : "wastes",
-                       show_share(share), areas[worst] >= 0.95 * areas.waste() ? "as" : "mostly as",
-                       waste_word(heap_, worst),
-                       show_bytes(static_cast<double>(heap_.figures[band].peak_bytes))),
-           repeats ? "" : std::string(usual_cure(worst)),
+           waste_sentence(band, share),
+           repeats ? "" : std::string(cure_for(heap_, band)),
            {band},
            worst});
     }
   }
 
-  // "A +3 MB, B +1 MB", of the bands that moved by much of `total`.
-  [[nodiscard]] std::string movers(std::int64_t BandFigures::*foot, double total, double sign,
-                                   std::vector<Index>& evidence) const {
+  [[nodiscard]] std::string waste_sentence(Index band, double share) const {
+    const BandFigures& figures = heap_.figures[band];
+    const State worst = figures.states.worst();
+    const std::string size = show_bytes(static_cast<double>(figures.peak_bytes));
+    const std::string_view degree = figures.states[worst] >= 0.95 * figures.byte_seconds ? "all"
+                                    : figures.states[worst] >= 0.5 * figures.byte_seconds
+                                        ? "mostly"
+                                        : "partly";
+    return fmt::format("{} {} {}, {} {}: {} of {} byte-seconds.", named(band),
+                       heap_.grouping.view == View::retainer ? "holds up to" : "reaches", size,
+                       degree, waste_word(heap_, worst), show_share(share),
+                       heap_.states.is_all() ? "all" : "these");
+  }
+
+  // The bands that did most of a rise into the peak, or of a fall from it.
+  [[nodiscard]] std::vector<Index> movers(std::int64_t BandFigures::*foot, double total) const {
     const auto moved = [foot](const BandFigures& band) {
       return static_cast<double>(band.bytes_at_peak - band.*foot);
     };
+    std::vector<Index> bands = largest(heap_, 2, moved);
+    if (bands.size() > 1 && moved(heap_.figures[bands[1]]) < 0.1 * total) bands.pop_back();
+    return bands;
+  }
+
+  // ": A +3 MB, B +1 MB", or ", from A".
+  [[nodiscard]] std::string blame(const std::vector<Index>& bands, std::int64_t BandFigures::*foot,
+                                  double total) const {
     std::vector<std::string> parts;
-    for (const Index band : largest(heap_, 2, moved)) {
-      if (!parts.empty() && moved(heap_.figures[band]) < 0.1 * total) break;
-      parts.push_back(
-          fmt::format("{} {}", named(band), show_change(sign * moved(heap_.figures[band]))));
-      if (std::ranges::count(evidence, band) == 0) evidence.push_back(band);
+    for (const Index band : bands) {
+      const auto moved =
+          static_cast<double>(heap_.figures[band].bytes_at_peak - heap_.figures[band].*foot);
+      if (bands.size() == 1 && std::abs(moved / std::abs(total) - 1) < 0.1)
+        return ", from " + named(band);
+      parts.push_back(fmt::format("{} {}", named(band), show_change(std::copysign(moved, total))));
     }
-    return fmt::to_string(fmt::join(parts, ", "));
+    return fmt::format(": {}", fmt::join(parts, ", "));
   }
 
   void add_peak() {
@@ -164,9 +184,10 @@ class HeapFindings {
                                             : fmt::format(", after \"{}\"", report_.peak_phase);
     }
     if (rise >= 0.1 * peak) {
-      finding.text += fmt::format(". It rose by {} from {}: {}.", show_bytes(rise),
+      finding.bands = movers(&BandFigures::bytes_before, rise);
+      finding.text += fmt::format(". Up {} since {}{}.", show_bytes(rise),
                                   show_seconds(heap_.time_of(profile_, heap_.rise_start)),
-                                  movers(&BandFigures::bytes_before, rise, +1, finding.bands));
+                                  blame(finding.bands, &BandFigures::bytes_before, rise));
     } else {
       finding.bands = largest(heap_, 1, [](const BandFigures& band) {
         return static_cast<double>(band.bytes_at_peak);
@@ -177,9 +198,14 @@ class HeapFindings {
           show_share(static_cast<double>(heap_.figures[band].bytes_at_peak) / peak), named(band));
     }
     if (fall >= 0.1 * peak) {
-      finding.text += fmt::format(" It fell by {} by {}: {}.", show_bytes(fall),
+      const std::vector<Index> fallen = movers(&BandFigures::bytes_after, fall);
+      const bool same = fallen.size() == 1 && fallen == finding.bands;
+      finding.text += fmt::format(" Down {} by {}{}.", show_bytes(fall),
                                   show_seconds(heap_.time_of(profile_, heap_.fall_end)),
-                                  movers(&BandFigures::bytes_after, fall, -1, finding.bands));
+                                  same ? "" : blame(fallen, &BandFigures::bytes_after, -fall));
+      std::ranges::copy_if(fallen, std::back_inserter(finding.bands), [&](Index band) {
+        return std::ranges::count(finding.bands, band) == 0;
+      });
     }
     if (static_cast<double>(heap_.high_water) > 1.2 * peak + 3 * heap_.peak_error) {
       finding.advice = fmt::format(
@@ -251,6 +277,15 @@ std::string_view usual_cure(State state) {
   if (state == State::lag) return "It is built long before its first use: build it later.";
   if (state == State::drag) return "It is kept long after its last use: release it sooner.";
   return "It is never used: don't build it.";
+}
+
+std::string_view cure_for(const HeapAnalysis& heap, Index band) {
+  const State worst = heap.figures[band].states.worst();
+  if (heap.grouping.view == View::retainer)
+    return "It keeps alive what is not being used: force it sooner if it is a thunk, or hold less.";
+  if (worst == State::lag && heap.figures[band].is_mostly_thunks())
+    return "These thunks wait long to be forced: evaluate them at once, or build them later.";
+  return usual_cure(worst);
 }
 
 std::string_view waste_word(const HeapAnalysis& heap, State state) {

@@ -96,22 +96,7 @@ bool is_beyond_chance(const BandHistory& band, const LeakContext& context, const
          floors.growth() >= std::min(65536.0, 0.01 * context.heap_peak);
 }
 
-}  // namespace
-
-double LineFit::slope() const {
-  const double spread = count * xx - x * x;
-  return spread > 0 ? (count * xy - x * y) / spread : 0;
-}
-
-double LineFit::evidence() const {
-  const double spread = count * yy - y * y;
-  // Below this, the spread is rounding error.
-  if (slope() <= 0 || spread <= 1e-13 * y * y) return 0;
-  const double explained = slope() * (count * xy - x * y) / spread;
-  return -(count - 2) / 2 * std::log(std::max(1 - explained, 1e-12));
-}
-
-std::optional<Leak> find_leak(const BandHistory& band, const LeakContext& context) {
+std::optional<Leak> judge(const BandHistory& band, const LeakContext& context) {
   constexpr std::size_t kFewestFloors = 4;
   const double least = std::max(kLeastGrowth, 2 * band.error);
   if (band.floors.size() < kFewestFloors) return std::nullopt;
@@ -132,6 +117,39 @@ std::optional<Leak> find_leak(const BandHistory& band, const LeakContext& contex
     return Leak{rate, std::max(floors.growth(), floors.bytes.back() - band.floors.front())};
   }
   return std::nullopt;
+}
+
+}  // namespace
+
+double LineFit::slope() const {
+  const double spread = count * xx - x * x;
+  return spread > 0 ? (count * xy - x * y) / spread : 0;
+}
+
+double LineFit::evidence() const {
+  const double spread = count * yy - y * y;
+  // Below this, the spread is rounding error.
+  if (slope() <= 0 || spread <= 1e-13 * y * y) return 0;
+  const double explained = slope() * (count * xy - x * y) / spread;
+  return -(count - 2) / 2 * std::log(std::max(1 - explained, 1e-12));
+}
+
+std::optional<Leak> find_leak(const BandHistory& band, const LeakContext& context) {
+  // A band can have a teardown of its own, as when forcing thunks turns them into stack.
+  const std::span<const double> floors = band.floors;
+  const std::size_t fewest = floors.size() - (floors.size() + 2) / 8;
+  std::size_t kept = floors.size();
+  while (kept > fewest && floors[kept - 1] < floors[kept - 2]) --kept;
+  if (const std::optional<Leak> leak = judge(band, context)) return leak;
+  if (kept == floors.size() || floors.back() > floors[kept - 1] - 0.05 * band.peak)
+    return std::nullopt;
+  // The last tooth of a long sawtooth looks the same, but has a fall before it.
+  const auto warm_up = floors.first(warm_up_windows(kept) + 1);
+  if (std::ranges::max(warm_up) > warm_up.back() + 0.1 * band.peak) return std::nullopt;
+  std::optional<Leak> leak =
+      judge({band.times.first(kept), floors.first(kept), {}, band.peak, band.error}, context);
+  if (leak) leak->released = true;
+  return leak;
 }
 
 }  // namespace dragnet::report

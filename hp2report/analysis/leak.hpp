@@ -53,6 +53,7 @@ struct LeakContext {
 struct Leak {
   double bytes_per_second = 0;
   double growth = 0;
+  bool released = false;  // it falls in the last windows
 };
 
 std::optional<Leak> find_leak(const BandHistory& band, const LeakContext& context);

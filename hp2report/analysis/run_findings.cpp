@@ -73,16 +73,19 @@ void add_parallelism(const ParallelAnalysis& parallel, std::vector<Finding>& fin
 void add_missing_samples(const Report& report, std::vector<Finding>& findings) {
   const Profile& profile = report.profile;
   const bool asked = profile.format == FileFormat::hp || profile.interval > 0 ||
-                     profile.is_dragnet() || profile.breakdown != View::label;
+                     profile.is_native() || profile.breakdown != View::label;
   if (profile.format == FileFormat::prof_text || profile.format == FileFormat::prof_json) return;
   if (std::ranges::any_of(profile.censuses, [](const Census& census) { return census.live > 0; })) {
     if (report.heap->peak_bytes == 0)
       findings.push_back({FindingKind::note, "Nothing matches the selection."});
   } else if (!asked) {
-    if (profile.runtime.starts_with("mmc")) return;
-    findings.push_back({FindingKind::note, "The log has no heap samples.",
-                        "Run with +RTS -hT -l, or -hi -l for source lines (GHC needs "
-                        "-finfo-table-map for that)."});
+    findings.push_back(
+        {FindingKind::note, "The log has no heap samples.",
+         profile.runtime.starts_with("mmc")
+             ? "Mercury writes none; GHC and Dragnet do with +RTS -hT -l."
+         : profile.is_dragnet()
+             ? "Run with +RTS -hi -l."
+             : "Run with +RTS -hT -l, or -hi -l for source lines (build with -finfo-table-map)."});
   } else if (profile.truncated()) {
     findings.push_back({FindingKind::note, "The file stops before its first heap sample.",
                         "GHC writes -hb samples only when the program exits."});

@@ -27,25 +27,42 @@ std::size_t foot_towards(const Profile& profile, const HeapAnalysis& heap, std::
   return foot;
 }
 
-// A program that frees its data as it returns has still leaked. A short final collapse is left
-// out, and so is a last census that is lower than the one before: it may be taken at exit.
-std::size_t start_of_teardown(const Profile& profile, const HeapAnalysis& heap, std::size_t end) {
-  constexpr double kLongestTeardown = 0.2;  // of the run
-  const std::vector<std::int64_t>& totals = heap.totals;
+// A last census that is lower than the one before may have been taken at exit.
+std::size_t without_exit_census(const HeapAnalysis& heap, std::size_t end) {
   if (end - heap.steady_start < 2) return end;
-  const double last_time = heap.time_of(profile, end - 1);
-  const double earliest = last_time - kLongestTeardown * (last_time - heap.time_of(profile, 0));
-  std::size_t top = end - 1;
-  const auto falls_into = [&](std::size_t at) {
-    return totals[at] < totals[at - 1] || totals[at] < heap.peak_bytes / 4;
+  const bool needed = end - heap.steady_start == kFewestCensusesForLeaks;
+  return heap.totals[end - 1] < heap.totals[end - 2] / (needed ? 2 : 1) ? end - 1 : end;
+}
+
+// A program that grows for most of its run, and lets go only as it finishes, has still leaked.
+// Its teardown is a fall to less than half, without a rebound, that goes on until the end.
+std::size_t without_teardown(const Profile& profile, const HeapAnalysis& heap, std::size_t end) {
+  constexpr double kLongestTeardown = 0.4;  // of the run
+  constexpr double kLongestAftermath = 0.1;
+  const std::vector<std::int64_t>& totals = heap.totals;
+  const auto left_after = [&](std::size_t at) {
+    return heap.time_of(profile, end - 1) - heap.time_of(profile, at);
   };
-  while (top > heap.steady_start && falls_into(top) && heap.time_of(profile, top - 1) >= earliest)
-    --top;
-  const bool whole = top == heap.steady_start || totals[top] >= totals[top - 1];
-  if (whole && totals[end - 1] < totals[top] / 2) return top + 1;
-  return totals[end - 1] < totals[end - 2] && end - heap.steady_start != kFewestCensusesForLeaks
-             ? end - 1
-             : end;
+  const double length = left_after(0);
+  std::size_t earliest = end - 1;
+  while (earliest > heap.steady_start && left_after(earliest - 1) <= kLongestTeardown * length)
+    --earliest;
+  const std::int64_t highest =
+      std::ranges::max(std::span(totals).subspan(earliest, end - earliest));
+  const std::int64_t drop = highest - totals[end - 1];
+  if (drop <= highest / 2) return end;
+
+  std::size_t top = end - 1;
+  std::int64_t later = 0;  // the most that is still to come
+  for (; totals[top] < highest - drop / 20; --top) {
+    later = std::max(later, totals[top]);
+    const bool has_ended = totals[top] <= totals[end - 1] + drop / 20;
+    if (later - totals[top] > drop / 10 ||
+        (has_ended && left_after(top) > kLongestAftermath * length))
+      return end;
+  }
+  while (top > heap.steady_start && totals[top - 1] > totals[top]) --top;
+  return top >= earliest ? top + 1 : end;
 }
 
 }  // namespace
@@ -62,9 +79,10 @@ void find_landmarks(const Profile& profile, HeapAnalysis& heap) {
   while (end > heap.peak + 1 && is_empty(end - 1)) --end;
   while (heap.steady_start < heap.peak && is_empty(heap.steady_start)) ++heap.steady_start;
   const bool reaches_exit = heap.first + totals.size() == profile.censuses.size();
-  heap.steady_end = reaches_exit ? start_of_teardown(profile, heap, end) : end;
+  heap.shown_end = reaches_exit ? without_exit_census(heap, end) : end;
+  heap.steady_end = reaches_exit ? without_teardown(profile, heap, heap.shown_end) : end;
   heap.rise_start = foot_towards(profile, heap, heap.steady_start);
-  heap.fall_end = foot_towards(profile, heap, std::max(heap.peak, heap.steady_end - 1));
+  heap.fall_end = foot_towards(profile, heap, heap.shown_end - 1);
   heap.can_judge_leaks = leak_windows(profile, heap).size() >= kFewestCensusesForLeaks;
 }
 

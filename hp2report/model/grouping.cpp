@@ -92,7 +92,7 @@ class Grouper {
   Grouping run() && {
     const bool parts = grouping_.layer == Layer::retained_parts;
     const std::size_t count = parts ? profile_.retained_parts.size() : profile_.cells.size();
-    absl::flat_hash_map<Index, Index> band_with_key;
+    absl::flat_hash_map<std::pair<Index, Index>, Index> band_with_key;
     grouping_.band_of.reserve(count);
     for (Index series = 0; series < count; ++series) {
       const Index cell = parts ? profile_.retained_parts[series].cell : series;
@@ -102,7 +102,8 @@ class Grouper {
       } else if (own_bands_) {
         grouping_.band_of.push_back(add(describe(cell, key), cell));
       } else {
-        const auto [entry, fresh] = band_with_key.try_emplace(key);
+        const auto [entry, fresh] =
+            band_with_key.try_emplace({key, caller_of(profile_.cells[cell])});
         if (fresh) entry->second = add(describe(cell, key), cell);
         grouping_.band_of.push_back(entry->second);
       }
@@ -142,6 +143,18 @@ class Grouper {
     return cell.site;
   }
 
+  // A site in Dragnet's own lists and maps is nobody's line to fix, so it is shown under the cost
+  // centre that called it. Any other has none.
+  [[nodiscard]] Index caller_of(const Cell& cell) const {
+    if (view_ != View::site || options_.split_sites || !profile_.is_dragnet() ||
+        profile_.is_native() || cell.stack == kMain ||
+        profile_.sites[cell.site].location.find("include/dragnet/") == std::string::npos) {
+      return kNone;
+    }
+    const Index centre = profile_.stacks[cell.stack].cost_centre;
+    return profile_.cost_centres[centre].location.empty() ? kNone : centre;
+  }
+
   [[nodiscard]] Band describe(Index index, Index key) const {
     const Cell& cell = profile_.cells[index];
     if (own_bands_) return describe_own(cell);
@@ -158,7 +171,7 @@ class Grouper {
       return band;
     }
     const Site& site = profile_.sites[key];
-    if (view_ == View::site) return describe_site(site);
+    if (view_ == View::site) return describe_site(site, caller_of(cell));
     if (view_ == View::module) return plain_band(site.module);
     if (view_ == View::type) return plain_band(site.type);
     return plain_band(view_ == View::description ? site.description : site.closure_type);
@@ -177,12 +190,16 @@ class Grouper {
     return band;
   }
 
-  [[nodiscard]] Band describe_site(const Site& site) const {
+  [[nodiscard]] Band describe_site(const Site& site, Index caller = kNone) const {
     Band band;
     band.label = fmt::format("{:#x}", site.address);
     band.named = site.named;
     band.name = site.named ? site.label : options_.join_namesakes ? "(unnamed)" : band.label;
     band.location = site.location;
+    if (caller != kNone) {
+      band.name += " under " + frame_name(profile_.cost_centres[caller]);
+      band.location = profile_.cost_centres[caller].location;
+    }
     if (profile_.is_native()) return band;
     band.detail = site.type;
     if (!site.closure_type.empty() && !profile_.is_dragnet())

@@ -62,11 +62,11 @@ bool take_shares(std::string_view& line, Shares& shares) {
   return true;
 }
 
-// Before GHC 8.0.2 an id of more than five digits ran into the longest module name.
+// Before GHC 8.0.2 an id of six digits filled its column, and ran into the longest module name.
 bool take_id(std::string_view& line, const Columns& columns, std::uint32_t& id) {
   std::size_t start = line.find_last_not_of("0123456789") + 1;
-  if (start > 0 && line[start - 1] != ' ' && columns.id > 0) {
-    const std::size_t column = offset_of_column(line, columns.id - 1);
+  if (start > 0 && line[start - 1] != ' ' && columns.id >= 2) {
+    const std::size_t column = offset_of_column(line, columns.id - 2);
     if (column > start && column < line.size()) start = column;
   }
   const std::optional<std::uint64_t> number = parse_whole(line.substr(start));

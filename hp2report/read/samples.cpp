@@ -7,7 +7,7 @@ namespace dragnet::report {
 static_assert(limits::kDefinitions - 1 <= Recording::kCellMask);
 
 void SampleRecorder::begin(double time) {
-  rows_.clear();
+  used_ = 0;
   total_ = 0;
   slot_ = 0;
   time_ = time;
@@ -26,13 +26,16 @@ Index SampleRecorder::cell_labelled(std::string_view label) {
 }
 
 void SampleRecorder::add_slowly(Index cell, std::uint64_t bytes) {
-  limits::require_room(rows_.size(), limits::kPendingRows, "rows in a census");
+  if (used_ + 2 > rows_.size()) {
+    limits::require_room(rows_.size(), limits::kPendingRows, "rows in a census");
+    rows_.resize(std::max<std::size_t>(1024, 2 * rows_.size()));
+  }
   if (static_cast<std::int64_t>(bytes) < 0) {
     ++negative_rows_;
     bytes = 0;
   }
-  rows_.push_back(Recording::kBytesFollow << Recording::kCellBits | cell);
-  rows_.push_back(bytes);
+  rows_[used_++] = Recording::kBytesFollow << Recording::kCellBits | cell;
+  rows_[used_++] = bytes;
   total_ += bytes;
   if (total_ > limits::kBytes) throw Damage("a band has an impossible size");
 }
@@ -41,7 +44,7 @@ void SampleRecorder::end() {
   limits::require_room(profile_.censuses.size(), limits::kCensuses, "censuses");
   if (total_ > limits::kBytes) throw Damage("a census has an impossible size");
   Tape& tape = profile_.recording.rows;
-  const auto size = static_cast<std::uint32_t>(rows_.size() * sizeof rows_[0]);
+  const auto size = static_cast<std::uint32_t>(used_ * sizeof rows_[0]);
   profile_.censuses.push_back({.time = time_,
                                .live = static_cast<std::int64_t>(total_),
                                .cell_bytes = size,

@@ -45,13 +45,12 @@ class SampleRecorder {
   }
 
   // Bytes from 2^63 up are negative.
-  void add(Index cell, std::uint64_t bytes) {
+  [[gnu::always_inline]] void add(Index cell, std::uint64_t bytes) {
     followers_[slot_] = cell;
     slot_ = cell + 1;
-    if (bytes >= Recording::kBytesFollow || rows_.size() >= limits::kPendingRows) [[unlikely]] {
+    if (bytes >= Recording::kBytesFollow || used_ == rows_.size()) [[unlikely]]
       return add_slowly(cell, bytes);
-    }
-    rows_.push_back(bytes << Recording::kCellBits | cell);
+    rows_[used_++] = bytes << Recording::kCellBits | cell;
     total_ += bytes;
   }
 
@@ -73,6 +72,7 @@ class SampleRecorder {
   std::vector<Index> followers_ = {kNone};  // of the start of a census, then of each cell
   std::size_t slot_ = 0;
   std::vector<std::uint64_t> rows_;
+  std::size_t used_ = 0;
   std::uint64_t total_ = 0;
   double time_ = 0;
   bool open_ = false;

@@ -77,7 +77,7 @@ void put_waste(Json& object, const Report& report) {
     Json entry = named(heap.grouping.bands[band].name, heap.grouping.bands[band].location);
     put(entry, "wasted_byte_seconds", areas.waste());
     put(entry, "state", name_of(areas.worst()));
-    put(entry, "cure", usual_cure(areas.worst()));
+    put(entry, "cure", cure_for(heap, band));
     return entry;
   };
   put(object, "waste", list_of(wasters, waster, report.selection.bands));

@@ -93,8 +93,7 @@ std::string chart_of(std::span<const Reading> readings, double top) {
 std::string chart_of(const Report& report, double top) {
   const HeapAnalysis& heap = *report.heap;
   std::vector<Reading> readings;
-  for (std::size_t at = heap.steady_start;
-       at < std::max(heap.steady_end, heap.peak + 1) && at < heap.totals.size(); ++at) {
+  for (std::size_t at = heap.steady_start; at < heap.shown_end; ++at) {
     readings.push_back({heap.time_of(report.profile, at), heap.totals[at]});
   }
   return chart_of(readings, top);
@@ -119,7 +118,7 @@ void add_heap_lines(Screen& screen, const Report& report) {
   }
   std::vector<std::string> states;
   for (const State state : {State::lag, State::drag, State::void_}) {
-    if (heap.state_areas[state] > 0 && heap.states.is_all()) {
+    if (heap.state_areas[state] > 0.005 * heap.byte_seconds && heap.states.is_all()) {
       states.push_back(fmt::format("{} {}", show_share(heap.state_areas[state] / heap.byte_seconds),
                                    waste_word(heap, state)));
     }
@@ -209,7 +208,7 @@ std::string summarise(const Report& report, const SummaryOptions& options) {
                                ? kSideTableRows + 1
                                : rows_for(screen, kHeadingAndFooter, report.selection, options);
   for (const auto* heap : {&report.heap, &report.sites}) {
-    if (has_bands && *heap) screen.table(band_table(report, **heap, rows));
+    if (has_bands && *heap) screen.table(band_table(report, **heap, rows, options.fit_screen));
     screen.gap();
   }
   if (report.hot_spots) screen.table(hot_spot_table(report, rows));

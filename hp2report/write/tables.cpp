@@ -39,13 +39,18 @@ std::string heading_for(View view) {
 }
 
 // Unless an order is asked for: what made the peak, and whatever else was ever as large.
-std::vector<Index> bands_to_list(const Report& report, const HeapAnalysis& heap, std::size_t rows) {
+std::vector<Index> bands_to_list(const Report& report, const HeapAnalysis& heap, std::size_t rows,
+                                 bool brief) {
   if (report.selection.order || report.selection.reverse) {
     const auto shown = first_rows(heap.top, rows);
     return {shown.begin(), shown.end()};
   }
-  std::vector<Index> bands = largest(
-      heap, rows, [](const BandFigures& band) { return static_cast<double>(band.peak_bytes); });
+  std::vector<Index> bands = largest(heap, rows, [&](const BandFigures& band) {
+    return brief && band.peak_bytes < heap.peak_bytes / 1000 &&
+                   band.peak_bytes < heap.figures[heap.present[0]].peak_bytes / 100
+               ? 0
+               : static_cast<double>(band.peak_bytes);
+  });
   std::ranges::stable_sort(bands, std::greater(),
                            [&](Index band) { return heap.figures[band].bytes_at_peak; });
   return bands;
@@ -62,7 +67,7 @@ std::string waste_cell(const HeapAnalysis& heap, const BandFigures& band) {
 
 }  // namespace
 
-Table band_table(const Report& report, const HeapAnalysis& heap, std::size_t rows) {
+Table band_table(const Report& report, const HeapAnalysis& heap, std::size_t rows, bool brief) {
   const View view = heap.grouping.view;
   Table table = {{"AT PEAK"},
                  {"ERROR"},
@@ -71,9 +76,9 @@ Table band_table(const Report& report, const HeapAnalysis& heap, std::size_t row
                  {"GROWTH"},
                  {"WASTED", Fit::word},
                  {heading_for(view), Fit::keep_start},
-                 {"TYPE", Fit::keep_start},
+                 {"TYPE", Fit::aside},
                  {"WHERE", Fit::keep_end}};
-  const std::vector<Index> bands = bands_to_list(report, heap, rows);
+  const std::vector<Index> bands = bands_to_list(report, heap, rows, brief);
   const bool peaks_differ = std::ranges::any_of(bands, [&](Index band) {
     return heap.figures[band].peak_bytes - heap.figures[band].bytes_at_peak > heap.peak_bytes / 20;
   });
@@ -103,6 +108,7 @@ Table hot_spot_table(const Report& report, std::size_t rows) {
   };
   std::vector<HotSpot> hottest = spots.by_time;
   std::ranges::stable_sort(hottest, std::greater(), heat);
+  std::erase_if(hottest, [&](const HotSpot& spot) { return heat(spot) == 0; });
   hottest.resize(std::min(rows, hottest.size()));
   std::ranges::stable_sort(hottest, std::greater(),
                            [](const HotSpot& spot) { return spot.own.ticks; });

@@ -11,7 +11,8 @@ namespace dragnet::report {
 
 using Table = std::vector<TableColumn>;
 
-Table band_table(const Report& report, const HeapAnalysis& heap, std::size_t rows);
+// A brief table leaves out bands that never reach a thousandth of the peak.
+Table band_table(const Report& report, const HeapAnalysis& heap, std::size_t rows, bool brief);
 Table hot_spot_table(const Report& report, std::size_t rows);
 Table capability_table(const ParallelAnalysis& parallel, std::size_t rows);
 Table conjunction_table(const ParallelAnalysis& parallel, std::size_t rows);

@@ -26,13 +26,17 @@ std::vector<std::size_t> fitted_widths(const std::vector<TableColumn>& columns, 
     total += kGutter + widths.back();
   }
   for (; total > room; --total) {
-    std::size_t* widest = nullptr;
+    std::size_t widest = 0;
+    std::size_t most = 0;
     for (std::size_t at = 0; at < columns.size(); ++at) {
-      const bool can_shrink = columns[at].fit >= Fit::keep_start && widths[at] > kNarrowest;
-      if (can_shrink && (widest == nullptr || widths[at] > *widest)) widest = &widths[at];
+      const std::size_t weighed = widths[at] * (columns[at].fit == Fit::aside ? 2 : 1);
+      if (columns[at].fit < Fit::keep_start || widths[at] <= kNarrowest || weighed <= most)
+        continue;
+      widest = at;
+      most = weighed;
     }
-    if (widest == nullptr) break;
-    --*widest;
+    if (most == 0) break;
+    --widths[widest];
   }
   return widths;
 }

@@ -23,6 +23,7 @@ enum class Fit {
   word,        // to the left, never cut
   keep_start,  // cut at the end if the table is too wide
   keep_end,
+  aside,  // cut at the end, and before the others
 };
 
 struct TableColumn {
