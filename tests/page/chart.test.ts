@@ -39,7 +39,9 @@ async function isPainted(page: Page, across: number, up: number, name: string): 
   const pixel = await page.locator(".figure canvas").evaluate(
     (canvas: HTMLCanvasElement, [x, y]) => {
       const box = canvas.getBoundingClientRect();
-      return [...(canvas.getContext("2d")?.getImageData(x - box.x, y - box.y, 1, 1).data ?? [])];
+      const copy = new OffscreenCanvas(1, 1).getContext("2d");
+      copy?.drawImage(canvas, Math.round(box.x - x), Math.round(box.y - y));
+      return [...(copy?.getImageData(0, 0, 1, 1).data ?? [])];
     },
     await pointAt(page, across, up),
   );
@@ -153,7 +155,7 @@ describe("the chart", () => {
       await press(page, "Share");
       assert(await isPainted(page, 0.3, 0.95, "OTHER"));
       await press(page, "Lines");
-      assert.equal(await chartTop(page), 1.08 * 30e6);
+      assert.equal(await chartTop(page), 1.1 * 30e6);
       assert(!(await isPainted(page, 0.3, 0.11, "steady0")));
     }));
 
@@ -161,7 +163,7 @@ describe("the chart", () => {
     visit(server, async (page) => {
       await press(page, "Heap size");
       assert.equal((await legendOf(page)).at(-1), "Heap size");
-      assert.equal(await chartTop(page), 1.08 * HEAP_SIZE);
+      assert.equal(await chartTop(page), 1.1 * HEAP_SIZE);
     }));
 
   it("starts as --bands, --sort and --y-axis ask", () =>

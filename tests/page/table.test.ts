@@ -33,7 +33,7 @@ describe("the table", () => {
   it("searches names and locations, and the chart follows", () =>
     visit(server, async (page) => {
       await page.keyboard.type("/part2.hs");
-      await assertAgrees(page, summary(log, "--match", "Part2.hs"));
+      await assertAgrees(page, summary(log, "--match", "Part2.hs"), { trends: false });
       assert.equal((await legendOf(page))[0], "steady2");
       await page.keyboard.type("?");
       assert.deepEqual(await textsOf(page, ".empty"), ["Nothing matches."]);

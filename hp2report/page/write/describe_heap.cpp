@@ -57,6 +57,7 @@ Json describe_analysis(const Profile& profile, const HeapAnalysis& heap, Archive
           {"peakBytes", heap.peak_bytes},
           {"peakTime", heap.peak_time},
           {"peakError", heap.peak_error},
+          {"waste", heap.state_areas.waste()},
           {"wasteShare", heap.waste_share()},
           {"steadyFrom", heap.time_of(profile, heap.steady_start)},
           {"steadyTo", heap.time_of(profile, heap.steady_end - 1)},

@@ -81,7 +81,7 @@ Json describe_run(const Report& report, Draft& draft) {
   if (report.hot_spots) run["time"] = describe_time(profile, *report.hot_spots, draft);
   if (report.hot_spots || (has_bands && profile.has_stacks))
     run["stacks"] = describe_stacks(profile, draft);
-  if (report.parallel && !report.parallel->capabilities.empty())
+  if (report.parallel && (report.parallel->is_parallel() || report.parallel->collections > 0))
     run["parallel"] = describe_parallel(*report.parallel, draft.archive);
   return run;
 }

@@ -96,8 +96,15 @@ export function assertNear(
   assert(close, `${what} ${String(actual)} is not ${expected}`);
 }
 
-/** The table has the summary's bands, largest first, with its figures. */
-export async function assertAgrees(page: Page, { top, leaks }: Summary): Promise<void> {
+/**
+ * The table has the summary's bands, largest first, with its figures. Trends can differ once bytes
+ * are filtered, since hp2report then judges afresh where the teardown begins.
+ */
+export async function assertAgrees(
+  page: Page,
+  { top, leaks }: Summary,
+  { trends = true } = {},
+): Promise<void> {
   const rows = await rowsOf(page);
   const bands = top
     .filter((band) => band.peak_bytes > 0)
@@ -116,7 +123,7 @@ export async function assertAgrees(page: Page, { top, leaks }: Summary): Promise
     assert.equal(figures.peak, bands[position]?.peak_bytes);
     assert.equal(figures.at, band.bytes_at_peak, `${name} at the peak`);
     // Only hp2report judges leaks, whose trend is that of their floor.
-    if (!leaks.some((leak) => leak.name === name))
+    if (trends && !leaks.some((leak) => leak.name === name))
       assertNear(figures.trend, band.bytes_per_second, 1e-3, `${name}'s trend`);
     if (band.lag !== undefined) {
       assertNear(

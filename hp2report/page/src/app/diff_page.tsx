@@ -4,6 +4,7 @@ import { CostDiff } from "../diff/cost_diff";
 import { HeapDiff } from "../diff/heap_diff";
 import { cleared, type Navigation } from "../select/place";
 import { Choice } from "../widgets/controls";
+import { shortCommand } from "../widgets/format";
 import { Findings } from "./findings";
 import { comparedFacts, Header, Warnings } from "./header";
 import { RunPage } from "./run_page";
@@ -42,7 +43,7 @@ export function DiffPage({
       </RunPage>
     );
   }
-  const jobs = [...new Set(runs.map(({ job }) => job).filter(Boolean))];
+  const jobs = [...new Set(runs.map(({ job }) => shortCommand(job)).filter(Boolean))];
   return (
     <>
       <Header

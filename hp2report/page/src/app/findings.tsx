@@ -4,10 +4,14 @@ import { cleared, type Navigation, type Place } from "../select/place";
 /** So few go in a row above the figure, and leave it the whole width. */
 const MOST_IN_A_ROW = 2;
 
-const FIGURE = /((?<![\w.:])[-+]?\d[\d.]*(?: [kMGTPE]?B(?:\/s)?\b|%))/;
+const FIGURE = /((?<![\w.:])[-+]?\d[\d.]*(?: [kMGTPE]?B(?:[/·]s)?\b|%| s\b))/;
 
 const withFiguresMarked = (text: string) =>
-  text.split(FIGURE).map((part, position) => (position % 2 === 1 ? <b>{part}</b> : part));
+  text
+    .split(FIGURE)
+    .map((part, position) =>
+      position % 2 === 1 ? <b class={part.endsWith(" s") ? "moment" : undefined}>{part}</b> : part,
+    );
 
 interface Props extends Navigation {
   findings: Finding[];
@@ -27,11 +31,11 @@ export function Findings({ findings, evidenceOf, place, go }: Props) {
         const shown = place.finding === position;
         const label = finding.kind === "waste" ? (finding.state ?? "waste") : finding.kind;
         const words = (
-          <>
+          <span>
             <span class={`badge ${label}`}>{label}</span>
             <span class="text">{withFiguresMarked(finding.text)}</span>
             {finding.advice && <span class="advice">{finding.advice}</span>}
-          </>
+          </span>
         );
         const toggle = () =>
           go({ ...cleared(place), ...(shown ? {} : { ...evidence, finding: position }) });

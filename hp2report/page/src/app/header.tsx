@@ -4,7 +4,7 @@ import { useContext } from "preact/hooks";
 import type { Run } from "../data/schema";
 import type { Go } from "../select/place";
 import { Facts } from "../widgets/controls";
-import { showBytes, showChange, showCount, showSeconds, showShare } from "../widgets/format";
+import { showBytes, showByteSeconds, showCount, showSeconds, showShare } from "../widgets/format";
 import { Theme } from "../widgets/hooks";
 
 type Fact = readonly [term: string, value: string];
@@ -28,18 +28,29 @@ export function factsOf({ heap, time, from, to }: Run): Fact[] {
   ];
 }
 
-export function comparedFacts([before, after]: [Run, Run]): Fact[] {
-  const later = new Map(factsOf(after));
-  const facts = factsOf(before)
-    .filter(([term, value]) => value && later.get(term) && !["Censuses", "Ticks"].includes(term))
-    .map(([term, value]): Fact => [term, `${value} → ${later.get(term) ?? ""}`]);
-  if (!before.heap || !after.heap) return facts;
+export function comparedFacts(runs: [Run, Run]): Fact[] {
+  const compare = (
+    term: string,
+    figureOf: (run: Run) => number | undefined,
+    show: (figure: number) => string,
+  ): Fact => {
+    const [before, after] = runs.map(figureOf);
+    return [
+      term,
+      before === undefined || after === undefined || before + after === 0
+        ? ""
+        : `${show(before)} → ${show(after)}`,
+    ];
+  };
   return [
-    [
-      "Change",
-      showChange(after.heap.views[0].analysis.peakBytes - before.heap.views[0].analysis.peakBytes),
-    ],
-    ...facts,
+    compare("Peak", ({ heap }) => heap?.views[0].analysis.peakBytes, showBytes),
+    compare(
+      "Wasted",
+      ({ heap }) => (heap?.biography ? heap.views[0].analysis.waste : undefined),
+      showByteSeconds,
+    ),
+    compare("Time", ({ time, from, to }) => (to > from ? to - from : time?.seconds), showSeconds),
+    compare("Allocated", ({ time }) => time?.allocated, showBytes),
   ];
 }
 

@@ -7,6 +7,7 @@ import { ParallelTab } from "../parallel/parallel_tab";
 import type { Navigation, Place } from "../select/place";
 import { StacksTab } from "../stacks/stacks_tab";
 import { Choice } from "../widgets/controls";
+import { shortCommand } from "../widgets/format";
 import { About } from "./about";
 import { Findings } from "./findings";
 import { factsOf, Header, Warnings } from "./header";
@@ -80,7 +81,12 @@ export function RunPage(props: Props) {
     .join("  ·  ");
   return (
     <>
-      <Header title={run.job || run.file} subtitle={subtitle} facts={factsOf(run)} go={go}>
+      <Header
+        title={shortCommand(run.job) || run.file}
+        subtitle={subtitle}
+        facts={factsOf(run)}
+        go={go}
+      >
         {children}
         <Choice
           class="tabs"

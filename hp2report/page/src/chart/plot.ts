@@ -6,6 +6,9 @@ import { showRoundBytes } from "../widgets/format";
 
 export const MARGIN = { top: 24, right: 14, bottom: 26, left: 60 };
 
+/** Leaves room for the peak's label. */
+const HEADROOM = 1.1;
+
 export type Form = "stacked" | "share" | "lines";
 
 export interface Curve {
@@ -53,7 +56,7 @@ export function topOf(drawing: Drawing, edges = edgesOf(drawing)): number {
     ...edges.map((edge) => highestOf(drawing.times, edge)),
     ...drawing.gauges.map(({ times, bytes }) => highestOf(times, bytes)),
   ];
-  return drawing.top ?? (1.08 * largest(tops) || 1);
+  return drawing.top ?? (HEADROOM * largest(tops) || 1);
 }
 
 export interface Frame {

@@ -101,6 +101,8 @@ export interface Analysis {
   peakBytes: number;
   peakTime: number;
   peakError: number;
+  /** In byte-seconds. */
+  waste: number;
   wasteShare: number;
   /** Trends leave out empty censuses at the start, and the teardown. */
   steadyFrom: number;

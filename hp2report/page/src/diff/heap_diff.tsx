@@ -5,7 +5,7 @@ import { topOf, totalAt, type Curve, type Drawing } from "../chart/plot";
 import { rangeOf } from "../chart/range";
 import { TimeChart } from "../chart/time_chart";
 import type { Diff, Heap, Run } from "../data/schema";
-import { chartRoom } from "../heap/curves";
+import { chartRoom, nameAmong } from "../heap/curves";
 import { viewTitle } from "../heap/heap_figure";
 import { highest, largest, spanOf } from "../select/columns";
 import { Grouping } from "../select/grouping";
@@ -14,7 +14,7 @@ import { indices } from "../select/rows";
 import { Name, Sparkline } from "../widgets/cells";
 import { Facts, Narrowing, Swatch } from "../widgets/controls";
 import { Detail, Source } from "../widgets/detail";
-import { capitalised, showBytes, showChange } from "../widgets/format";
+import { capitalised, showBytes, showByteSeconds, showChange } from "../widgets/format";
 import { bandColour, OTHER_COLOUR } from "../widgets/palette";
 import type { Column } from "../widgets/table";
 import {
@@ -43,7 +43,7 @@ function valuesOf({ grouping, bandOf }: Side, row: number) {
 
 function curvesOf(side: Side, changes: Changes, shown: number[], withRest: boolean): Curve[] {
   const curves = shown.map((row) => ({
-    name: changes.names[row] ?? "",
+    name: nameAmong(changes, row, shown),
     colour: bandColour(row),
     values: valuesOf(side, row),
     band: row,
@@ -125,12 +125,7 @@ function columnsOf(sides: Side[], changes: Changes, charted: number): Column[] {
     ...(wasted
       ? [
           {
-            ...changeColumn(
-              "waste",
-              "Change in waste",
-              changes.waste,
-              (area) => `${showBytes(area)}·s`,
-            ),
+            ...changeColumn("waste", "Change in waste", changes.waste, showByteSeconds),
             expendable: 2,
           },
         ]

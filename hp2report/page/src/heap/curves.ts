@@ -1,10 +1,10 @@
 // Which bands the chart shows, and in what colours.
 import type { Curve, Drawing } from "../chart/plot";
-import { STATES, type Run } from "../data/schema";
+import { STATES, type Run, type View } from "../data/schema";
 import type { Grouping } from "../select/grouping";
 import type { Ranking } from "../select/ranking";
 import { indices, sorted } from "../select/rows";
-import { showCount } from "../widgets/format";
+import { shortLocation, showCount } from "../widgets/format";
 import { assignColours, CHART_BANDS, OTHER_COLOUR, stateColour } from "../widgets/palette";
 import { meaningsIn } from "./states";
 
@@ -29,11 +29,25 @@ export function coloursOf(whole: Ranking, bands: number[]): Map<number, string> 
   return assignColours(bands, largestFirst.slice(0, CHART_BANDS));
 }
 
+/** A band's name, with its location if that is needed to tell it from the others. */
+export function nameAmong(
+  { names, locations }: Pick<View, "names" | "locations">,
+  band: number,
+  others: number[],
+): string {
+  const name = names[band] ?? "";
+  const shared = others
+    .slice(0, 4 * CHART_BANDS)
+    .some((other) => other !== band && names[other] === name);
+  return shared ? `${name} ${shortLocation(locations[band] ?? "")}` : name;
+}
+
 /** A curve for each coloured band, then one for the rest of `rows`. */
 export function bandCurves(grouping: Grouping, colours: Map<number, string>, rows: number[]) {
   const { view, bytes } = grouping;
+  const charted = [...colours.keys()];
   const curves = [...colours].map(([band, colour]): Curve => ({
-    name: view.names[band] ?? "",
+    name: nameAmong(view, band, charted),
     colour,
     values: bytes.row(band),
     band,

@@ -55,7 +55,7 @@ function drawingOf(parallel: Parallel, range: Range): Drawing {
     curves: [
       { name: "Running the program", colour: RUNNING, values: total("runningShare") },
       { name: "Collecting garbage", colour: COLLECTING, values: total("collectingShare") },
-    ],
+    ].filter(({ values }) => values.some(Boolean)),
     gauges: [],
     form: "stacked",
     ...range,

@@ -2,7 +2,7 @@
 import { WASTE, type Numbers, type Run, type State } from "../data/schema";
 import { weighted } from "../select/columns";
 import type { Ranking } from "../select/ranking";
-import { showBytes, showCount, showDuration, showMoment } from "../widgets/format";
+import { showBytes, showByteSeconds, showCount, showDuration, showMoment } from "../widgets/format";
 
 export interface Metric {
   key: "live" | "waste" | "time" | "allocation";
@@ -56,7 +56,7 @@ function heapMetrics(run: Run, count: number, ranking: Ranking): Metric[] {
       over === "range"
         ? `wasted byte-seconds over the ${zoomed ? "range" : "run"}`
         : `wasted bytes at ${moment}`,
-    show: over === "range" ? (amount) => `${showBytes(amount)}·s` : showBytes,
+    show: over === "range" ? showByteSeconds : showBytes,
     weigh: () => byStack(count, ranking, WASTE, over),
     weighStates: () => WASTE.map((state) => [state, byStack(count, ranking, [state], over)]),
   };

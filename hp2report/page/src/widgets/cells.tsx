@@ -89,7 +89,7 @@ export function Name(props: { name: string; detail?: string; children?: Componen
         {props.name}
       </span>
       {props.children}
-      {props.detail && (
+      {props.detail && props.detail !== props.name && (
         <span class="aside" title={props.detail}>
           {props.detail}
         </span>

@@ -51,7 +51,7 @@ export function Detail({ name, location, about, onClose, children }: Props) {
         <button class="icon" aria-label="Close the detail" onClick={onClose}>
           ×
         </button>
-        <p>{[location, about].filter(Boolean).join("  ·  ")}</p>
+        <p>{[location, about !== name && about].filter(Boolean).join("  ·  ")}</p>
       </header>
       {children}
     </aside>

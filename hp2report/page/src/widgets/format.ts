@@ -14,6 +14,8 @@ function scaled(bytes: number, digits: (value: number) => string): string {
 
 export const showBytes = (bytes: number) => scaled(bytes, threeDigits);
 
+export const showByteSeconds = (area: number) => `${showBytes(area)}·s`;
+
 /** Without trailing zeroes, for an axis. */
 export const showRoundBytes = (bytes: number) =>
   bytes === 0 ? "0" : scaled(bytes, (value) => String(+value.toPrecision(4)));
@@ -22,7 +24,9 @@ export const showChange = (change: number, show = showBytes) =>
   `${change < 0 ? "−" : "+"}${show(Math.abs(change))}`;
 
 export function showSeconds(seconds: number): string {
-  return `${seconds > 0 && seconds < 0.1 ? String(+seconds.toPrecision(2)) : threeDigits(seconds)} s`;
+  const decimals =
+    seconds >= 100 ? 1 : seconds >= 0.1 || seconds === 0 ? 2 : seconds >= 0.01 ? 3 : 4;
+  return `${seconds.toFixed(decimals)} s`;
 }
 
 /** With enough decimals to tell apart the moments of a range this long. */
@@ -55,5 +59,8 @@ export const baseName = (path: string) => path.replace(/^.*[/\\]/, "");
 /** "src/Agg.hs:37:5-20" and "src/Agg.hs:(37,5)-(39,2)" are both "Agg.hs:37". */
 export const shortLocation = (location: string) =>
   baseName(location).replace(/:\(?(\d+)[\d:,()-]*$/, ":$1");
+
+/** A command line without the folder of its program. */
+export const shortCommand = (command: string) => command.replace(/^\S*[/\\]/, "");
 
 export const capitalised = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
