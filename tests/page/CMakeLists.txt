@@ -11,6 +11,7 @@ add_custom_command(OUTPUT bundled.stamp
   DEPENDS npm.stamp ${tests} ${timing} ${support}
   COMMENT "Bundling the page's tests")
 add_custom_target(test-page ALL DEPENDS bundled.stamp)
+add_dependencies(test-page hp2report)
 
 foreach(test IN LISTS tests)
   cmake_path(GET test STEM name)

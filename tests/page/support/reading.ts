@@ -125,6 +125,7 @@ export async function assertAgrees(
     // Only hp2report judges leaks, whose trend is that of their floor.
     if (trends && !leaks.some((leak) => leak.name === name))
       assertNear(figures.trend, band.bytes_per_second, 1e-3, `${name}'s trend`);
+    if (band.error_at_peak) assertNear(figures.error, band.error_at_peak, 1e-3, `${name}'s error`);
     if (band.lag !== undefined) {
       assertNear(
         figures.waste,

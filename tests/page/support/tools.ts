@@ -42,6 +42,8 @@ export interface Band {
   peak_bytes: number;
   bytes_at_peak: number;
   byte_seconds: number;
+  error_at_peak?: number;
+  allocated_bytes?: number;
   bytes_per_second: number;
   lag?: number;
   drag?: number;

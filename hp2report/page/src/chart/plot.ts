@@ -4,7 +4,7 @@ import type { Gauge, Numbers } from "../data/schema";
 import { largest, spanOf, sum } from "../select/columns";
 import { showRoundBytes } from "../widgets/format";
 
-export const MARGIN = { top: 24, right: 14, bottom: 26, left: 60 };
+export const MARGIN = { top: 24, right: 20, bottom: 26, left: 60 };
 
 /** Leaves room for the peak's label. */
 const HEADROOM = 1.1;

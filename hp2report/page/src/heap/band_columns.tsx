@@ -39,15 +39,21 @@ function Pin({ band, charted }: { band: number; charted: Charted }) {
   );
 }
 
+export function showTrend({ grouping, focus, trend, peak }: Ranking, band: number): string {
+  const { times } = grouping.heap;
+  const length = (times[focus.span.end - 1] ?? 0) - (times[focus.span.first] ?? 0);
+  const slope = trend[band] ?? 0;
+  const leaks = !focus.zoomed && grouping.analysis?.leaks.includes(band);
+  return leaks || Math.abs(slope) * length > LEVEL * (peak[band] ?? 0)
+    ? `${showChange(slope)}/s`
+    : "level";
+}
+
 function Trend({ ranking, band }: { ranking: Ranking; band: number }) {
-  const { times } = ranking.grouping.heap;
-  const { first, end } = ranking.focus.span;
-  const trend = ranking.trend[band] ?? 0;
-  const movement = Math.abs(trend) * ((times[end - 1] ?? 0) - (times[first] ?? 0));
-  const level = movement < LEVEL * (ranking.peak[band] ?? 0);
+  const text = showTrend(ranking, band);
   return (
-    <Figure value={trend} class={level ? "muted" : undefined}>
-      {level ? "level" : `${showChange(trend)}/s`}
+    <Figure value={ranking.trend[band] ?? 0} class={text === "level" ? "muted" : undefined}>
+      {text}
     </Figure>
   );
 }

@@ -7,8 +7,8 @@ import type { Run } from "../data/schema";
 import type { Ranking } from "../select/ranking";
 import { Facts } from "../widgets/controls";
 import { Detail, Source } from "../widgets/detail";
-import { showBytes, showChange, showShare } from "../widgets/format";
-import { showError } from "./band_columns";
+import { showBytes, showShare } from "../widgets/format";
+import { showError, showTrend } from "./band_columns";
 import { BandStacks } from "./band_stacks";
 import { bandCurves, biographyCurves } from "./curves";
 import { sharesOf, wholeOf } from "./states";
@@ -48,7 +48,7 @@ export function BandDetail({ run, ranking, band, colour, from, to, withChart, on
             focus.instant === undefined ? "At the peak" : "At the instant",
             `${showBytes(ranking.atColumn[band] ?? 0)} ${showError(ranking, band)}`,
           ],
-          ["Trend", `${showChange(ranking.trend[band] ?? 0)}/s`],
+          ["Trend", showTrend(ranking, band)],
           [
             view.layer === 0 ? "Wasted" : "Unused or idle",
             whole > 0 ? showShare(ranking.waste(band), whole) : "",

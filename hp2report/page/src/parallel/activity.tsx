@@ -11,7 +11,7 @@ import { showCount, showDuration } from "../widgets/format";
 import { bandColour, css } from "../widgets/palette";
 
 export const RUNNING = bandColour(2);
-export const COLLECTING = bandColour(1);
+export const COLLECTING = bandColour(3);
 const FULL = 1000;
 
 function steps(shares: Numbers): string {

@@ -19,7 +19,7 @@ function Fates({ sparks }: { sparks: SparkFates }) {
       colour: RUNNING,
     },
     { key: "fizzled", meaning: "evaluated by someone else first", colour: bandColour(1) },
-    { key: "collected", meaning: "never needed", colour: bandColour(3) },
+    { key: "collected", meaning: "never needed", colour: bandColour(7) },
     { key: "dud", meaning: "evaluated before it was sparked", colour: bandColour(0) },
     { key: "overflowed", meaning: "the pool was full", colour: bandColour(5) },
     { key: "remaining", meaning: "still waiting at the end", colour: OTHER_COLOUR },

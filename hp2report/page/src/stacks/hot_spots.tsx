@@ -70,7 +70,7 @@ export function HotSpots({ stacks, time, usual, place, go }: Props) {
       key: "allocation",
       title: "Own allocation",
       expendable: timed ? 1 : undefined,
-      ...shareColumn(spots.allocated, totalAllocated, bandColour(1)),
+      ...shareColumn(spots.allocated, totalAllocated, bandColour(2)),
     },
     timed && {
       key: "all-time",
