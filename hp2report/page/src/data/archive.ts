@@ -9,12 +9,14 @@ export class IntegerReader {
   constructor(private readonly bytes: Uint8Array) {}
 
   next(): number {
-    let value = 0;
-    for (let scale = 1; ; scale *= 128) {
-      const byte = this.bytes[this.position++] ?? 0;
-      value += (byte & 127) * scale;
-      if (byte < 128) return value % 2 === 0 ? value / 2 : -(value + 1) / 2;
+    let byte = this.bytes[this.position++] ?? 0;
+    const negative = (byte & 1) === 1;
+    let half = (byte & 127) >> 1;
+    for (let scale = 64; byte >= 128; scale *= 128) {
+      byte = this.bytes[this.position++] ?? 0;
+      half += (byte & 127) * scale;
     }
+    return negative ? -half - 1 : half;
   }
 }
 
@@ -34,7 +36,9 @@ function readColumn({ $column, offset, size, count }: Column, archive: Uint8Arra
   switch ($column) {
     case "integers": {
       const reader = new IntegerReader(bytes);
-      return new Float64Array(count).map(() => reader.next());
+      const values = new Float64Array(count);
+      for (let row = 0; row < count; row++) values[row] = reader.next();
+      return values;
     }
     case "reals":
       return new Float64Array(bytes.slice().buffer);

@@ -23,8 +23,9 @@ export class Matrix {
 
   /** Adds one of its rows to `sum`, starting at `offset`. */
   addRowTo(row: number, sum: Numbers, offset = 0): void {
-    for (let column = 0; column < this.columns; column++) {
-      sum[offset + column] = (sum[offset + column] ?? 0) + this.at(row, column);
+    const { values, columns } = this;
+    for (let from = row * columns, end = from + columns, to = offset; from < end; from++, to++) {
+      sum[to] = (sum[to] ?? 0) + (values[from] ?? 0);
     }
   }
 
@@ -49,10 +50,11 @@ function decode(coded: Uint8Array, rows: number, heap: Heap): Matrix {
   const table = heap.precision > 0 ? codeTable(heap.precision) : undefined;
   const reader = new IntegerReader(coded);
   const codes = new Float64Array(rows);
-  for (let column = 0; column < plane.columns; column++) {
+  const { values, columns } = plane;
+  for (let column = 0; column < columns; column++) {
     for (let row = 0; row < rows; row++) {
       const code = (codes[row] = (codes[row] ?? 0) + reader.next());
-      plane.values[row * plane.columns + column] = table ? (table[code] ?? 0) : code;
+      values[row * columns + column] = table ? (table[code | 0] ?? 0) : code;
     }
   }
   return plane;

@@ -1,8 +1,8 @@
 // Which bands the chart shows, and in what colours.
 import type { Curve, Drawing } from "../chart/plot";
 import { STATES, type Run, type View } from "../data/schema";
+import { largest } from "../select/columns";
 import type { Grouping } from "../select/grouping";
-import type { Ranking } from "../select/ranking";
 import { indices, sorted } from "../select/rows";
 import { shortLocation, showCount } from "../widgets/format";
 import { assignColours, CHART_BANDS, OTHER_COLOUR, stateColour } from "../widgets/palette";
@@ -16,17 +16,21 @@ export function chartRoom({ heap }: Grouping): number {
 /** The pinned bands, and as many of the first rows as there is room for. */
 export function chartedBands(grouping: Grouping, rows: number[], pins: number[]): number[] {
   if (grouping.view.byState) return [...rows].sort((a, b) => a - b);
-  const first = rows.filter((band) => !pins.includes(band));
-  return [...first.slice(0, Math.max(0, chartRoom(grouping) - pins.length)), ...pins];
+  const room = Math.max(0, chartRoom(grouping) - pins.length);
+  const first = rows.slice(0, room + pins.length).filter((band) => !pins.includes(band));
+  return [...first.slice(0, room), ...pins];
 }
 
-/** A band that is on the chart of the whole run keeps its colour in every range. */
-export function coloursOf(whole: Ranking, bands: number[]): Map<number, string> {
-  if (whole.grouping.view.byState) {
-    return new Map(bands.map((band) => [band, stateColour(STATES[band] ?? "inherent")]));
-  }
-  const largestFirst = sorted(whole.bands, (band) => whole.peak[band] ?? 0);
-  return assignColours(bands, largestFirst.slice(0, CHART_BANDS));
+/** The bands on the chart of the whole run, which keep their colours in every range. */
+export function settledBands(grouping: Grouping): number[] {
+  const { bytes, analysis } = grouping;
+  const peakOf = (band: number) => analysis?.figures.peak[band] ?? largest(bytes.row(band));
+  return sorted(indices(bytes.rows), peakOf).slice(0, CHART_BANDS);
+}
+
+export function coloursOf(view: View, bands: number[], settled: number[]): Map<number, string> {
+  if (!view.byState) return assignColours(bands, settled);
+  return new Map(bands.map((band) => [band, stateColour(STATES[band] ?? "inherent")]));
 }
 
 /** A band's name, with its location if that is needed to tell it from the others. */

@@ -11,7 +11,7 @@ import { inOrder, orderOf, Table } from "../widgets/table";
 import { Accuracy, optionsFor } from "./accuracy";
 import { bandColumns, type Charted } from "./band_columns";
 import { BandDetail } from "./band_detail";
-import { bandCurves, biographyCurves, chartedBands, coloursOf } from "./curves";
+import { bandCurves, biographyCurves, chartedBands, coloursOf, settledBands } from "./curves";
 import { HeapFigure, viewTitle } from "./heap_figure";
 import { sharesOf, StateFilter } from "./states";
 import { useGrouping, useRanking } from "./use_ranking";
@@ -25,7 +25,7 @@ function askedFirst({ grouping, focus }: Ranking, place: Place): number[] {
 
 export function HeapTab({ run, heap, place, go }: Navigation & { run: Run; heap: Heap }) {
   const grouping = useGrouping(heap, place);
-  const whole = useRanking(grouping, {});
+  const settled = useMemo(() => settledBands(grouping), [grouping]);
   const ranking = useRanking(grouping, place);
   const { view } = grouping;
   const isBand = (band?: number): band is number => band !== undefined && band < view.names.length;
@@ -37,20 +37,26 @@ export function HeapTab({ run, heap, place, go }: Navigation & { run: Run; heap:
   const usual = first.length > 0 ? "" : ranking.focus.instant === undefined ? "peak" : "at";
   const order = orderOf(columns, place, usual);
   const rows = useMemo(() => {
-    const bySize = inOrder(ranking.bands, columns, { key: "peak", reverse: false });
-    const ranked =
-      order.key === "peak" && !order.reverse ? bySize : inOrder(bySize, columns, order);
+    const ranked = inOrder(
+      ranking.bands,
+      columns,
+      order.key ? order : { key: "peak", reverse: false },
+    );
     return (first.length > 0 ? [...new Set([...first, ...ranked])] : ranked).slice(place.other);
   }, [ranking, order.key, order.reverse, place.other]);
 
   const byState = alone.length === 1 && heap.biography;
   const { colours, curves } = useMemo(() => {
-    const colours = coloursOf(whole, alone.length > 0 ? alone : chartedBands(grouping, rows, pins));
+    const colours = coloursOf(
+      view,
+      alone.length > 0 ? alone : chartedBands(grouping, rows, pins),
+      settled,
+    );
     const curves = byState
       ? biographyCurves(grouping, alone[0] ?? 0)
       : bandCurves(grouping, colours, alone.length > 0 ? [] : rows);
     return { colours, curves };
-  }, [whole, rows, pins, alone.length]);
+  }, [settled, rows, pins, alone.length]);
 
   const togglePin = (band: number) => {
     const next = pins.includes(band) ? pins.filter((pin) => pin !== band) : [...pins, band];

@@ -47,7 +47,10 @@ export const meaningsIn = (view: View) => (view.layer === 0 ? MEANINGS : RETAINE
 export type Shares = Record<State, number>;
 
 export function sharesOf(areas: Areas, bands: number[]): Shares {
-  const total = (state: State) => sum(bands.map((band) => areas[state]?.[band] ?? 0));
+  const total = (state: State) => {
+    const area = areas[state];
+    return area ? bands.reduce((sum, band) => sum + (area[band] ?? 0), 0) : 0;
+  };
   return Object.fromEntries(STATES.map((state) => [state, total(state)])) as Shares;
 }
 

@@ -91,7 +91,9 @@ export class Ranking {
   }
 
   private each(figure: (band: number) => number): Numbers {
-    return new Float64Array(this.grouping.bytes.rows).map((_, band) => figure(band));
+    const figures = new Float64Array(this.grouping.bytes.rows);
+    for (let band = 0; band < figures.length; band++) figures[band] = figure(band);
+    return figures;
   }
 
   /** A spike at a census that was not kept still counts, if hp2report saw it. */

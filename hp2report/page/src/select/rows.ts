@@ -2,7 +2,11 @@
 
 export type SortKey = (row: number) => number | string;
 
-export const indices = (count: number): number[] => Array.from({ length: count }, (_, row) => row);
+export function indices(count: number): number[] {
+  const rows = new Array<number>(count);
+  for (let row = 0; row < count; row++) rows[row] = row;
+  return rows;
+}
 
 /** The rows in which one of the columns holds the text, in either case. */
 export function matching(rows: number[], text: string | undefined, columns: string[][]): number[] {
@@ -15,10 +19,14 @@ export function matching(rows: number[], text: string | undefined, columns: stri
 export function sorted(rows: number[], key: SortKey, reverse = false): number[] {
   const keys = rows.map(key);
   const direction = (typeof keys[0] === "string") === reverse ? -1 : 1;
+  const numbers = typeof keys[0] === "number" ? new Float64Array(keys as number[]) : undefined;
+  const byNumber =
+    numbers && ((a: number, b: number) => direction * ((numbers[a] ?? 0) - (numbers[b] ?? 0)));
+  const byText = (a: number, b: number) => {
+    const [left = "", right = ""] = [keys[a], keys[b]];
+    return left < right ? -direction : left > right ? direction : 0;
+  };
   return indices(rows.length)
-    .sort((a, b) => {
-      const [left, right] = [keys[a] ?? 0, keys[b] ?? 0];
-      return left < right ? -direction : left > right ? direction : 0;
-    })
+    .sort(byNumber ?? byText)
     .map((position) => rows[position] ?? 0);
 }

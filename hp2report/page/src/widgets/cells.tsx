@@ -5,8 +5,8 @@ import { largest } from "../select/columns";
 import { shortLocation } from "./format";
 import { css } from "./palette";
 
-const SPARK_WIDTH = 200;
-const SPARK_HEIGHT = 20;
+const SPARK_WIDTH = 120;
+const SPARK_HEIGHT = 100;
 
 export interface Spark {
   times: Numbers;
@@ -14,16 +14,18 @@ export interface Spark {
   colour: string;
 }
 
-/** Keeps the highest value at each step across. */
-function outline({ times, values }: Spark, from: number, to: number, top: number): string {
+/** SVG points for the line, and for the area under it. Each step across keeps its highest value. */
+function outline({ times, values }: Spark, from: number, to: number, top: number) {
   const steps = new Map<number, number>();
   values.forEach((value, column) => {
     const x = Math.round((SPARK_WIDTH * ((times[column] ?? 0) - from)) / (to - from || 1));
     steps.set(x, Math.max(value, steps.get(x) ?? 0));
   });
   if (steps.size === 1) steps.set(SPARK_WIDTH, largest(values));
-  const y = (value: number) => (SPARK_HEIGHT * (1 - value / (top || 1))).toFixed(1);
-  return [...steps].map(([x, value]) => `${x},${y(value)}`).join(" ");
+  const y = (value: number) => Math.round(SPARK_HEIGHT * (1 - value / (top || 1)));
+  const xs = [...steps.keys()];
+  const line = xs.map((x) => `${x},${y(steps.get(x) ?? 0)}`).join(" ");
+  return { line, area: `${line} ${xs.at(-1) ?? 0},${y(0)} ${xs[0] ?? 0},${y(0)}` };
 }
 
 /** All the lines share one scale, which starts at zero bytes. */
@@ -34,18 +36,16 @@ export function Sparkline({ lines }: { lines: Spark[] }) {
   return (
     <svg
       class="spark"
-      viewBox={`0 -1 ${SPARK_WIDTH} ${SPARK_HEIGHT + 2}`}
+      viewBox={`0 -5 ${SPARK_WIDTH} ${SPARK_HEIGHT + 10}`}
       preserveAspectRatio="none"
       aria-hidden="true"
     >
       {lines.map((line, position) => {
         const points = outline(line, from, to, top);
-        const xs = points.split(" ").map((point) => parseInt(point));
-        const floor = `${xs.at(-1) ?? 0},${SPARK_HEIGHT} ${xs[0] ?? 0},${SPARK_HEIGHT}`;
         return (
           <g key={position} style={{ color: css(line.colour) }}>
-            <polygon points={`${points} ${floor}`} />
-            <polyline points={points} />
+            <polygon points={points.area} />
+            <polyline points={points.line} />
           </g>
         );
       })}

@@ -1,6 +1,6 @@
 // A table of any length: only the rows in sight are in the document.
 import type { ComponentChildren } from "preact";
-import { useEffect, useId, useRef, useState } from "preact/hooks";
+import { useEffect, useId, useMemo, useRef, useState } from "preact/hooks";
 import type { Navigation, Place } from "../select/place";
 import { sorted, type SortKey } from "../select/rows";
 import { onKeys, useSize } from "./hooks";
@@ -84,6 +84,22 @@ function Heading({ column, order, go }: { column: Column } & Pick<Props, "order"
   );
 }
 
+/** Drawn once for a row, however far the table then scrolls. */
+function Cells({ columns, row }: { columns: Column[]; row: number }) {
+  return useMemo(
+    () => (
+      <>
+        {columns.map(({ key, numeric, cell }) => (
+          <div key={key} role="gridcell" data-column={key} class={numeric ? "numeric" : undefined}>
+            {cell(row)}
+          </div>
+        ))}
+      </>
+    ),
+    [columns, row],
+  );
+}
+
 export function Table({ label, rows, order, go, selected, onSelect, onMark, ...props }: Props) {
   const id = useId();
   const scroller = useRef<HTMLDivElement>(null);
@@ -118,7 +134,7 @@ export function Table({ label, rows, order, go, selected, onSelect, onMark, ...p
     " ": () => rows.slice(cursor, cursor + 1).forEach((row) => onMark?.(row)),
   });
 
-  const columns = fitting(props.columns, width);
+  const columns = useMemo(() => fitting(props.columns, width), [props.columns, width]);
   const tracks = columns.map(trackOf);
   const first = Math.max(0, Math.min(rows.length, Math.floor(top / ROW_HEIGHT)) - SPARE_ROWS);
   return (
@@ -151,11 +167,7 @@ export function Table({ label, rows, order, go, selected, onSelect, onMark, ...p
             style={{ top: (first + offset) * ROW_HEIGHT }}
             onClick={() => toggle(row)}
           >
-            {columns.map(({ key, numeric, cell }) => (
-              <div key={key} role="gridcell" data-column={key} class={numeric ? "numeric" : ""}>
-                {cell(row)}
-              </div>
-            ))}
+            <Cells columns={columns} row={row} />
           </div>
         ))}
       </div>
