@@ -30,11 +30,12 @@ target_link_libraries(hp2report_core
   PUBLIC dragnet_format fmt::fmt absl::flat_hash_map absl::strings
   PRIVATE nlohmann_json::nlohmann_json PkgConfig::REPORT_LIBRARIES)
 
+add_subdirectory(native)
 add_subdirectory(page)
 
 add_executable(hp2report cli/options.cpp)
 hp2report_add_folder(hp2report cli commands.cpp console.cpp follow.cpp formats.cpp load.cpp main.cpp)
-target_link_libraries(hp2report PRIVATE hp2report_core hp2report_page CLI11::CLI11)
+target_link_libraries(hp2report PRIVATE hp2report_core hp2report_native hp2report_page CLI11::CLI11)
 # Parsing options takes a millisecond; optimising the parser takes many seconds.
 set_source_files_properties(cli/options.cpp PROPERTIES
   COMPILE_OPTIONS -O0 COMPILE_DEFINITIONS DRAGNET_VERSION="${PROJECT_VERSION}")

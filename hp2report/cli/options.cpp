@@ -114,6 +114,7 @@ class OptionParser {
         ->type_name("");
     if (command == Command::check) add_limits();
     add_selection();
+    if (command != Command::events) add_native();
     add_output();
     if (command == Command::report || command == Command::diff) add_presentation();
   }
@@ -206,6 +207,17 @@ class OptionParser {
          [this] { selection_.grouping.run_filters = false; });
     flag("--split-sites", "One band for each info table, not for each line",
          [this] { selection_.grouping.split_sites = true; });
+  }
+
+  void add_native() {
+    native::Options& native = options_.native;
+    group("Native programs");
+    texts("--skip", "FUNCTION", "Pass over an allocation wrapper; * matches anything", native.skip);
+    texts("--focus", "FUNCTION", "Keep only the stacks through it", native.focus);
+    flag("--roll-up", "Charge small sites to their callers", [&native] { native.roll_up = true; });
+    texts("--debug-dir", "DIR", "Look for binaries and debug files here too", native.debug_folders);
+    flag("--save-names", "Add the names to the log, so that it needs no binary",
+         [&native] { native.save_names = true; });
   }
 
   void add_output() {

@@ -8,6 +8,7 @@
 #include "hp2report/analysis/check.hpp"
 #include "hp2report/analysis/selection.hpp"
 #include "hp2report/cli/formats.hpp"
+#include "hp2report/native/options.hpp"
 #include "hp2report/page/page.hpp"
 
 namespace dragnet::report {
@@ -18,6 +19,7 @@ struct Options {
   Command command = Command::report;
   std::vector<std::string> files;
   Selection selection;
+  native::Options native;
   bool bands_given = false;
 
   std::string output;  // "-" for standard output; empty for the default page

@@ -158,7 +158,10 @@ class Grouper {
   [[nodiscard]] Band describe(Index index, Index key) const {
     const Cell& cell = profile_.cells[index];
     if (own_bands_) return describe_own(cell);
-    if (view_ == View::era) return plain_band(std::to_string(key));
+    if (view_ == View::era) {
+      const auto name = profile_.era_names.find(key);
+      return plain_band(name != profile_.era_names.end() ? name->second : std::to_string(key));
+    }
     if (key == kNone) return plain_band("");
     if (view_ == View::retainer) return describe_retainers(profile_.retainer_sets[key]);
     if (view_ == View::stack) return describe_stack(key);

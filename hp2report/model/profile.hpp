@@ -9,6 +9,8 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -22,6 +24,10 @@
 #include "profiler/format/events.hpp"
 
 namespace dragnet::report {
+
+namespace native {
+struct NativeLog;
+}
 
 // An index into one of the profile's tables. These are dense, unlike the ids in a file.
 using Index = std::uint32_t;
@@ -163,11 +169,13 @@ struct Profile {
   std::optional<TimeTotals> time;
   TickSpool ticks;  // an eventlog's, which `stacks` adds up
   Schedule schedule;
-  PeakSeries heap_size;         // what the runtime took from the system
-  PeakSeries heap_live;         // after each major collection
-  std::uint64_t allocated = 0;  // by the runtime's own count; 0 if unknown
-  EventSpool messages;          // markers and messages
-  EventSpool native_events;     // ids from 320
+  PeakSeries heap_size;                                 // what the runtime took from the system
+  PeakSeries heap_live;                                 // after each major collection
+  std::uint64_t allocated = 0;                          // by the runtime's own count; 0 if unknown
+  EventSpool messages;                                  // markers and messages
+  EventSpool native_events;                             // ids from 320
+  std::shared_ptr<const native::NativeLog> native_log;  // what those say, once they are decoded
+  std::map<std::uint32_t, std::string> era_names;
 
   std::uint64_t events = 0;  // block markers left out
   std::uint64_t ipe_records = 0;
