@@ -24,7 +24,8 @@ add_library(dragnet_profiler STATIC
 target_link_libraries(dragnet_profiler
   PUBLIC dragnet_format absl::flat_hash_map fmt::fmt
   PRIVATE PkgConfig::zstd ${CMAKE_DL_LIBS})
-target_compile_definitions(dragnet_profiler PRIVATE DRAGNET_VERSION="${PROJECT_VERSION}")
+# The shared fmt would bring the system's libstdc++ into every program that is profiled by preloading.
+target_compile_definitions(dragnet_profiler PRIVATE FMT_HEADER_ONLY DRAGNET_VERSION="${PROJECT_VERSION}")
 set_target_properties(dragnet_profiler PROPERTIES POSITION_INDEPENDENT_CODE ON UNITY_BUILD_BATCH_SIZE 0)
 # Each stays an object of its own, so that a program which does not call it does not link it.
 set_source_files_properties(ipe_zstd.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

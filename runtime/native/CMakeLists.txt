@@ -54,3 +54,23 @@ target_link_options(dragnet_preload PRIVATE
   LINKER:--gc-sections LINKER:-z,now LINKER:-z,defs)
 
 install(TARGETS dragnet_preload LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
+
+find_package(CLI11 REQUIRED)
+add_executable(dragnet_launcher
+  launcher/child.cpp
+  launcher/command_line.cpp
+  launcher/inspect.cpp
+  launcher/logs.cpp
+  launcher/main.cpp)
+target_link_libraries(dragnet_launcher PRIVATE hp2report_native CLI11::CLI11)
+add_dependencies(dragnet_launcher dragnet_preload hp2report)
+file(RELATIVE_PATH library_folder ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+target_compile_definitions(dragnet_launcher PRIVATE
+  DRAGNET_VERSION="${PROJECT_VERSION}"
+  DRAGNET_LIBRARY_FOLDER="${library_folder}"
+  DRAGNET_LIBRARY_NAME="$<TARGET_FILE_NAME:dragnet_preload>")
+target_compile_options(dragnet_launcher PRIVATE -O1)
+set_target_properties(dragnet_launcher PROPERTIES OUTPUT_NAME dragnet)
+
+install(TARGETS dragnet_launcher)
+install(FILES ${PROJECT_SOURCE_DIR}/man/dragnet.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)

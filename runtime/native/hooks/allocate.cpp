@@ -65,8 +65,8 @@ std::size_t usable_size(const void* block) noexcept {
 
 void* reallocate(void* block, const Request& request) noexcept {
   const std::size_t size = request.size;
-  const int flags = MALLOCX_LG_ALIGN(std::countr_zero(request.alignment)) |
-                    (request.zeroed ? MALLOCX_ZERO : 0);
+  const int flags =
+      MALLOCX_LG_ALIGN(std::countr_zero(request.alignment)) | (request.zeroed ? MALLOCX_ZERO : 0);
   const std::size_t old_size = usable_size(block);
   const bool is_aligned = address_of(block) % request.alignment == 0;
   const bool stays_large = size >= kLargeBlock && old_size >= kLargeBlock && is_aligned;

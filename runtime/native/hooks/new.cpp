@@ -49,7 +49,8 @@ bool is_ours(std::type_identity_t<void* (*)(Arguments...)> form) {
 }
 
 template <class... Arguments>
-void* new_or_null(const char* symbol, bool is_direct, const nothrow_t& tag, Arguments... arguments) {
+void* new_or_null(const char* symbol, bool is_direct, const nothrow_t& tag,
+                  Arguments... arguments) {
   void* const block = is_direct ? try_new(arguments...) : nullptr;
   return block != nullptr ? block : ask_cxx_library(symbol, arguments..., &tag);
 }

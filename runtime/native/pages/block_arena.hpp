@@ -1,5 +1,5 @@
-// Sampled blocks of more than a page. They come from a jemalloc arena inside the region, so they are
-// cached, grown in place and given back to the kernel just as plain ones are.
+// Sampled blocks of more than a page. They come from a jemalloc arena inside the region, so they
+// are cached, grown in place and given back to the kernel just as plain ones are.
 #pragma once
 
 #include <cstddef>

@@ -2,10 +2,10 @@
 //
 // Note [Picking bytes]
 // ~~~~~~~~~~~~~~~~~~~~
-// The distance to the next picked byte is exponential with mean G, the gap. A block of Z bytes holds
-// a picked byte with probability p = 1 - exp(-Z/G), and then stands for Z/p bytes. With G = 128 KiB,
-// one 256-byte block in 512 is picked and stands for 128 KiB; a 64 MiB block stands for itself.
-// Z/p is unbiased however G moves, provided that G was fixed before the distance was drawn.
+// The distance to the next picked byte is exponential with mean G, the gap. A block of Z bytes
+// holds a picked byte with probability p = 1 - exp(-Z/G), and then stands for Z/p bytes. With G =
+// 128 KiB, one 256-byte block in 512 is picked and stands for 128 KiB; a 64 MiB block stands for
+// itself. Z/p is unbiased however G moves, provided that G was fixed before the distance was drawn.
 //
 // A distance drawn under a wide gap could blind a thread long after the gap has narrowed. So each
 // draw holds for one window of bytes only. The block that crosses the window's end gets a new draw,

@@ -6,13 +6,18 @@
 #include <charconv>
 #include <climits>
 #include <cstdlib>
-#include <limits>
 #include <string_view>
 
 #include "runtime/native/descriptor.hpp"
 
 namespace dragnet::native {
 namespace {
+
+template <class Number>
+std::string spelt(Number number) {
+  char text[32];
+  return {text, std::to_chars(text, std::end(text), number).ptr};
+}
 
 template <class Number>
 std::optional<Number> number_from(const char* variable, Number least, Number most,
@@ -24,7 +29,7 @@ std::optional<Number> number_from(const char* variable, Number least, Number mos
   const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
   if (error == std::errc{} && end == text.end() && number >= least && number <= most) return number;
   complaints.push_back(std::string(variable) + " was ignored: it is not a number from " +
-                       std::to_string(least) + " to " + std::to_string(most) + ".");
+                       spelt(least) + " to " + spelt(most) + ".");
   return std::nullopt;
 }
 

@@ -1,4 +1,5 @@
-// One log in the making: it tells the ledger about samples, and holds the bytes still to be written.
+// One log in the making: it tells the ledger about samples, and holds the bytes still to be
+// written.
 //
 // Note [What counts as use]
 // ~~~~~~~~~~~~~~~~~~~~~~~~~

@@ -62,7 +62,6 @@ void SampledHeap::record(Step step) {
 
 void SampledHeap::update_gap() {
   rate_.advance_to(Clock::now());
-  // Slots outlive their samples, and the number of those depends on when the scans came.
   const std::size_t mappings = samples_.size() + 2 * block_pages_;
   gap_.store(rate_.gap(live_, mappings), std::memory_order_relaxed);
 }
@@ -112,7 +111,7 @@ void SampledHeap::watch_block(Address block, Sample& sample, Random& random) con
 }
 
 void SampledHeap::add(Address block, Sample sample, const Pick& pick) {
-  // Sixteen frames take about as long as watching a page.
+  // Unwinding 32 frames takes about as long as watching a page.
   const double cost = static_cast<double>(sample.pages.size()) +
                       static_cast<double>(pick.stack.calls().size()) / 32;
   sample.probability = pick.probability;
@@ -324,7 +323,8 @@ void SampledHeap::tick(const MemoryView& view) {
 }
 
 std::int64_t SampledHeap::resident_without_slots(std::int64_t anonymous) const {
-  return std::max<std::int64_t>(0, anonymous - static_cast<std::int64_t>(slots_.count() * kPageSize));
+  return std::max<std::int64_t>(0,
+                                anonymous - static_cast<std::int64_t>(slots_.count() * kPageSize));
 }
 
 std::string SampledHeap::take_output() {

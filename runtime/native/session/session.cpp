@@ -63,7 +63,9 @@ double Session::gap() const {
   return stage_ == Stage::over ? std::numeric_limits<double>::infinity() : heap_.gap();
 }
 
-std::uint64_t Session::seed_for_thread() { return Random(Random(seed_).next() + threads_++).next(); }
+std::uint64_t Session::seed_for_thread() {
+  return Random(Random(seed_).next() + threads_++).next();
+}
 
 void Session::begin() noexcept {
   pthread_setspecific(main_thread_key_, this);
@@ -192,8 +194,8 @@ void Session::after_main_thread(void* self) {
   };
   const Inside inside;
   Session& session = *static_cast<Session*>(self);
-  if (pthread_t thread; session.pid_ == getpid() &&
-                        start_quiet_thread(thread, wait_for_others, &session) != 0) {
+  if (pthread_t thread;
+      session.pid_ == getpid() && start_quiet_thread(thread, wait_for_others, &session) != 0) {
     session.finish();
   }
 }

@@ -22,8 +22,8 @@ class Session {
  public:
   // Null before libc is ready, and while another thread makes it.
   static Session* get() noexcept;
-  // Also null in a child of vfork or a raw clone, which ran no fork handlers. Such a child may share
-  // its parent's memory, or hold a copy of a lock that nobody will open.
+  // Also null in a child of vfork or a raw clone, which ran no fork handlers. Such a child may
+  // share its parent's memory, or hold a copy of a lock that nobody will open.
   static Session* of_this_process() noexcept;
 
   SampledHeap& heap() { return heap_; }

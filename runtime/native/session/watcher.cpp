@@ -16,8 +16,9 @@ namespace {
 using namespace std::chrono_literals;
 
 // An era lasts at least this many times as long as its scan kept the thread busy.
-constexpr int kRestByDefault = 20;
 constexpr int kRestWhenAsked = 3;
+constexpr int kRestOnSpareProcessor = 12;
+constexpr int kRestOnBusyProcessors = 30;
 
 bool wait_until(sem_t& semaphore, Clock::time_point deadline) {
   const std::chrono::nanoseconds time = deadline.time_since_epoch();
@@ -28,11 +29,27 @@ bool wait_until(sem_t& semaphore, Clock::time_point deadline) {
   return true;
 }
 
-std::chrono::nanoseconds thread_time() {
+std::chrono::nanoseconds processor_time(clockid_t clock) {
   timespec time{};
-  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+  clock_gettime(clock, &time);
   return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
 }
+
+// Whether the process has left half a processor idle since it was last asked.
+class Load {
+ public:
+  bool leaves_room() {
+    cpu_set_t allowed;
+    const int count = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+    const auto now = Clock::now();
+    const auto used = processor_time(CLOCK_PROCESS_CPUTIME_ID);
+    return used - std::exchange(used_, used) < (count - 0.5) * (now - std::exchange(asked_, now));
+  }
+
+ private:
+  Clock::time_point asked_ = Clock::now();
+  std::chrono::nanoseconds used_ = processor_time(CLOCK_PROCESS_CPUTIME_ID);
+};
 
 // Leaves the calling thread with a table of its own that holds only these two.
 bool keep_only(int first, int second) {
@@ -136,20 +153,24 @@ void Watcher::run() {
 }
 
 void Watcher::watch(const MemoryView& view) {
-  for (;;) {
+  for (Load load;;) {
     // Early ticks show the rise of a program that crashes at once.
     const Clock::time_point now = Clock::now();
-    const Clock::duration tick = std::min(interval(), std::max<Clock::duration>(now - began_, 10ms));
+    const Clock::duration tick =
+        std::min(interval(), std::max<Clock::duration>(now - began_, 10ms));
     if (wait_until(ordered_, std::min(now + tick, scan_due_))) break;
 
     const Clock::time_point woke = Clock::now();
     if (woke < scan_due_) {
       heap_.tick(view);
     } else {
-      const auto busy_before = thread_time();
+      const auto before = processor_time(CLOCK_THREAD_CPUTIME_ID);
       heap_.scan(view, false);
-      const int rest = options_.interval ? kRestWhenAsked : kRestByDefault;
-      scan_due_ = woke + std::max<Clock::duration>(interval(), rest * (thread_time() - busy_before));
+      const auto busy = processor_time(CLOCK_THREAD_CPUTIME_ID) - before;
+      const int rest = options_.interval    ? kRestWhenAsked
+                       : load.leaves_room() ? kRestOnSpareProcessor
+                                            : kRestOnBusyProcessors;
+      scan_due_ = woke + std::max<Clock::duration>(interval(), rest * busy);
     }
     write_log();
   }
