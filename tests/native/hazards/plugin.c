@@ -1,0 +1,5 @@
+#include "hazard.h"
+
+DEFINE_SITE(SITE)
+
+char** make(void) { return SITE(); }
