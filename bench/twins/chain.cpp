@@ -9,7 +9,7 @@ struct Box {
   Lazy<long> value;
 };
 
-inline long add(Lazy<long> a, long b) {
+DRAGNET_INLINE long add(Lazy<long> a, long b) {
   SCC();
   return a.take() + b;
 }

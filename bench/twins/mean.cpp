@@ -5,7 +5,7 @@ using namespace dragnet;
 
 namespace {
 
-ListCell<long> upto(long a, long b) {
+DRAGNET_INLINE ListCell<long> upto(long a, long b) {
   SCC();
   if (a > b) return nil;
   return NEW(Cons<long>{a, LAZY(upto, a + 1, b)});

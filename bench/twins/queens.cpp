@@ -12,14 +12,14 @@ struct Queen {
 using Board = Ref<Queen>;
 using Boards = ListCell<Board>;
 
-inline Boards append(Boards xs, List<Board> ys) {
+DRAGNET_INLINE Boards append(Boards xs, List<Board> ys) {
   SCC();
   if (!xs) return ys;
   auto [x, rest] = xs.take();
   return NEW(Cons<Board>{std::move(x), LAZY(append, std::move(rest), std::move(ys))});
 }
 
-inline Boards bind(Fun<Boards(Board)> f, Boards xs) {
+DRAGNET_INLINE Boards bind(Fun<Boards(Board)> f, Boards xs) {
   SCC();
   if (!xs) return nil;
   auto [x, rest] = xs.take();

@@ -11,13 +11,13 @@ struct Cell {
 };
 using Stream = Ref<Cell>;
 
-inline Stream upto(long a, long b) {
+DRAGNET_INLINE Stream upto(long a, long b) {
   SCC();
   if (a > b) return nil;
   return NEW(Cell{a, LAZY(upto, a + 1, b)});
 }
 
-inline Stream keepOdd(Stream xs) {
+DRAGNET_INLINE Stream keepOdd(Stream xs) {
   SCC();
   for (; xs; SCC_AGAIN()) {
     auto [x, rest] = xs.take();
@@ -27,7 +27,7 @@ inline Stream keepOdd(Stream xs) {
   return nil;
 }
 
-inline Stream triple(Stream xs) {
+DRAGNET_INLINE Stream triple(Stream xs) {
   SCC();
   if (!xs) return nil;
   auto [x, rest] = xs.take();

@@ -71,8 +71,8 @@ inline constexpr Info array_info{&where_is<Here>, &typeid(Payload*), Which, size
 // Zeroed handles are nil, so the array is sound while `fill` allocates or throws.
 template <class Here, class Payload, class T, Kind Which, class Fill>
 Ref<Payload> make_array(std::size_t length, Fill fill) {
-  Closure* const closure =
-      allocate_array(SiteOf<array_info<Here, Payload, T, Which>>::get(), length);
+  using Table = SiteOf<array_info<Here, Payload, T, Which>>;
+  Closure* const closure = allocate_array(Table::get(), Table::cache, length);
   auto array = Raw::adopt<Ref<Payload>>(word_of(closure));
   fill(reinterpret_cast<T*>(payload_of<std::size_t>(closure) + 1));
   return array;

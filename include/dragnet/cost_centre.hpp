@@ -21,18 +21,13 @@
 namespace dragnet {
 namespace detail {
 
-struct CostCentreSite {
-  const Where* where;
-  StackCache pushed = {};
-};
-
 template <class Here>
-inline constinit CostCentreSite cost_centre_site{&where_is<Here>};
+inline constinit thread_local PushCache push_cache;
 
-StackId push_slowly(CostCentreSite& site) noexcept;
+void look_up_push(const Where& centre, PushCache& cache) noexcept;
 
 DRAGNET_INLINE void count_entry() {
-  if constexpr (kProfiling) ++hot.entries[hot.stack];
+  if constexpr (kProfiling) ++hot.entries[hot.stack].count;
 }
 
 }  // namespace detail
@@ -42,13 +37,13 @@ class CostCentreScope : detail::SavedStack {
   template <class Here>
   DRAGNET_INLINE explicit CostCentreScope(Here) {
     if constexpr (detail::kProfiling) {
-      detail::CostCentreSite& site = detail::cost_centre_site<Here>;
-      detail::StackId stack;
-      if (!site.pushed.find(detail::hot.stack, stack)) [[unlikely]] {
-        stack = detail::push_slowly(site);
+      detail::PushCache& cache = detail::push_cache<Here>;
+      // Recursion is the second case.
+      if (detail::hot.stack != cache.stack && DRAGNET_RARELY(detail::hot.stack != cache.pushed)) {
+        detail::look_up_push(detail::where_is<Here>, cache);
       }
-      detail::set_stack(stack);
-      ++detail::hot.entries[stack];
+      detail::set_stack(cache.pushed);
+      ++cache.entries->count;
     }
   }
 };

@@ -76,7 +76,7 @@ namespace detail {
 // The entry of every thunk that needs an update, a wait or more stack. Consumes it.
 Word enter_slowly(Closure* thunk);
 // Makes the CAF's thunk, once.
-void make_caf(Site& site, Word& caf, std::atomic<bool>& made);
+void make_caf(Site& site, CellCache& cache, Word& caf, std::atomic<bool>& made);
 
 template <class Result>
 struct ValueOf {
@@ -112,8 +112,8 @@ struct Thunk {
 
   // Nothing else can see this thunk, so it dies here and there is nothing to update.
   static Word enter(Closure* thunk) {
-    if (__builtin_expect(peek(thunk->count) != 1, 0) ||
-        __builtin_expect(stack_needs_attention(), 0)) {
+    if (DRAGNET_RARELY(peek(thunk->count) != 1) ||
+        DRAGNET_RARELY(stack_needs_attention())) {
       return enter_slowly(thunk);
     }
     const LinkedFrame frame(thunk->info);
@@ -177,7 +177,8 @@ auto caf(Here, Body) {
   static constinit Word thunk = 0;
   static constinit std::atomic<bool> made = false;
   if (!made.load(std::memory_order_acquire)) {
-    make_caf(SiteOf<Shape::template info<ThunkKind::caf>>::get(), thunk, made);
+    using Table = SiteOf<Shape::template info<ThunkKind::caf>>;
+    make_caf(Table::get(), Table::cache, thunk, made);
   }
   return Raw::copy<Lazy<typename Shape::Value>>(thunk);
 }

@@ -30,7 +30,8 @@ namespace detail {
 void add_spark(Word lazy, bool must_run);
 // Replaces each owned word by its value.
 void run_conjunction(const Where& where, std::span<Word> conjuncts);
-void make_future(Site& site, Word& promise, Word& future);
+// Turns a new thunk into a future.
+Word promise_for(Closure* blackhole);
 // Consumes the value.
 void fulfil(Word promise, Word value);
 void run_attached(Callback body);
@@ -115,10 +116,8 @@ inline constexpr Info future_info{.where = &where_is<Here>,
 
 template <class T, class Here>
 std::pair<Promise<T>, Lazy<T>> make_future(Here) {
-  Word promise = 0;
-  Word future = 0;
-  make_future(SiteOf<future_info<Here, T>>::get(), promise, future);
-  return {Raw::adopt<Promise<T>>(promise), Raw::adopt<Lazy<T>>(future)};
+  Closure* const future = allocate<future_info<Here, T>, 1>();
+  return {Raw::adopt<Promise<T>>(promise_for(future)), Raw::adopt<Lazy<T>>(word_of(future) | kLazyTag)};
 }
 
 }  // namespace detail

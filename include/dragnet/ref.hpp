@@ -18,6 +18,14 @@
 // The value as a closure on the heap: a Ref<T> for a T.
 #define DRAGNET_NEW(...) ::dragnet::detail::construct(DRAGNET_HERE, __VA_ARGS__)
 
+// An out-of-line destructor, even on an exception's path, would keep every handle in memory.
+#define DRAGNET_INLINE_MEMBERS(Class)                       \
+  DRAGNET_INLINE Class(const Class&) = default;             \
+  DRAGNET_INLINE Class(Class&&) noexcept = default;         \
+  DRAGNET_INLINE Class& operator=(const Class&) = default;  \
+  DRAGNET_INLINE Class& operator=(Class&&) noexcept = default; \
+  DRAGNET_INLINE ~Class() = default
+
 namespace dragnet {
 
 // The constructor without fields that every type has: the empty list, the leaf, Nothing.
@@ -147,6 +155,7 @@ class Ref : public detail::BasicHandle<T, false> {
  public:
   constexpr Ref() = default;
   constexpr Ref(Nil) {}
+  DRAGNET_INLINE_MEMBERS(Ref);
   template <detail::ConstructorOf<T> Constructor>
   DRAGNET_INLINE Ref(Ref<Constructor> value) {
     this->word_ = detail::Raw::surrender(value);
@@ -164,7 +173,7 @@ class Ref : public detail::BasicHandle<T, false> {
     assert(this->word_ != 0 && "nil has no fields");
     detail::Closure* const closure = this->closure();
     T& fields = *detail::payload_of<T>(closure);
-    if (detail::peek(closure->count) != 1) [[unlikely]] {
+    if (DRAGNET_RARELY(detail::peek(closure->count) != 1)) {
       const Ref last = std::move(*this);
       detail::touch(closure);
       return fields;
@@ -188,6 +197,7 @@ class Lazy : public detail::BasicHandle<T, true> {
  public:
   constexpr Lazy() = default;
   constexpr Lazy(Nil) {}
+  DRAGNET_INLINE_MEMBERS(Lazy);
   DRAGNET_INLINE Lazy(Ref<T> value) { this->word_ = detail::Raw::surrender(value); }
   template <detail::ConstructorOf<T> Constructor>
   DRAGNET_INLINE Lazy(Ref<Constructor> value) : Lazy(Ref<T>(std::move(value))) {}
@@ -224,7 +234,7 @@ inline constexpr Info constructor_info{&where_is<Here>,     &typeid(T*),
 // The payload is made first: making it may force, and so poll.
 template <const Info& Table, class Payload>
 DRAGNET_INLINE Word place(Payload& payload) {
-  Closure* const closure = allocate<payload_words(sizeof(Payload))>(SiteOf<Table>::get());
+  Closure* const closure = allocate<Table, payload_words(sizeof(Payload))>();
   new (payload_of<Payload>(closure)) Payload(std::move(payload));
   return word_of(closure);
 }

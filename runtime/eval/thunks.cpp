@@ -133,7 +133,7 @@ void update(Closure* blackhole, Word value) {
 }
 
 void update_with_exception(Closure* blackhole, std::exception_ptr exception) {
-  Closure* const holder = allocate<1>(builtin_site<kException>());
+  Closure* const holder = allocate<kException, 1>();
   new (payload_of<void>(holder)) std::exception_ptr(std::move(exception));
   update(blackhole, word_of(holder) | kLazyTag);
 }
@@ -178,11 +178,11 @@ Word enter_slowly(Closure* thunk) {
   });
 }
 
-void make_caf(Site& site, Word& caf, std::atomic<bool>& made) {
+void make_caf(Site& site, CellCache& cache, Word& caf, std::atomic<bool>& made) {
   const SavedStack caller;
   if constexpr (kProfiling) set_stack(caf_stack(*site.info.where));
   // Static closures are in no census, so it counts for nothing.
-  Closure* const thunk = allocate_closure(site, 1, 0);
+  Closure* const thunk = allocate_closure(site, cache, 1, 0);
   thunk->count |= kShared;
 
   // Threads can race to here. A lock around the allocation would hold up a rendezvous.

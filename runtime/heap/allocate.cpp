@@ -18,25 +18,25 @@ Closure* take_slot(std::size_t words) {
     sweep_if_worthwhile();
     return slabs().allocate_large(words);
   }
-  FreeSlot* slot = hot.free[words];
+  Closure* slot = hot.free[words];
   if (slot == nullptr) slot = slabs().take(words, false);
   if (slot == nullptr) {
     sweep_if_worthwhile();
     slot = slabs().take(words, true);
   }
-  return pop_slot(slot, words);
+  pop_slot(slot, words);
+  return slot;
 }
 
 }  // namespace
 
-Closure* allocate_closure(Site& site, std::size_t words, std::int64_t bytes) {
+Closure* allocate_closure(Site& site, CellCache& cache, std::size_t words, std::int64_t bytes) {
   if (hot.fuel < bytes) poll(bytes);
   Closure* const closure = take_slot(words);
-  // Only now, since a census above may have changed the user era.
-  CellId cell = 0;
-  if (kProfiling && !site.cells.find(hot.stack, cell)) cell = find_cell(site);
+  // Only now, since a census above may have ended the era.
+  if (kProfiling && cache.stack != hot.stack) look_up_cell(site, cache);
   hot.fuel -= bytes;
-  write_header(closure, site, cell, bytes);
+  write_header(closure, site, cache, bytes);
   return closure;
 }
 
@@ -46,18 +46,18 @@ namespace dragnet::detail {
 
 using namespace runtime;  // NOLINT
 
-Closure* allocate_slowly(Site& site, std::int64_t charged) noexcept {
+Closure* allocate_slowly(Site& site, CellCache& cache, std::int64_t charged) noexcept {
   hot.fuel += charged;
-  return allocate_closure(site, static_cast<std::size_t>(charged) / 8 - 1, charged);
+  return allocate_closure(site, cache, static_cast<std::size_t>(charged) / 8 - 1, charged);
 }
 
-Closure* allocate_array(Site& site, std::size_t length) {
+Closure* allocate_array(Site& site, CellCache& cache, std::size_t length) {
   const auto handles = static_cast<std::size_t>(std::popcount(site.info.pointers));
   if (length > kMostArrayBytes / site.info.bytes || length * handles > kMostHandles) {
     throw std::length_error("an array holds at most 2^30 handles and 2^46 bytes");
   }
   const std::size_t words = array_words(site, length);
-  Closure* const closure = allocate_closure(site, words, counted_bytes(words));
+  Closure* const closure = allocate_closure(site, cache, words, counted_bytes(words));
   if (words <= kMaxPayloadWords) std::memset(payload_of<Word>(closure), 0, 8 * words);
   *payload_of<std::size_t>(closure) = length;
   return closure;

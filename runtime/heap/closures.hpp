@@ -52,7 +52,7 @@ DRAGNET_INLINE void for_each_child(Closure* closure, const InfoEntry& entry, Vis
 void free_closure(Closure* closure, const InfoEntry& entry);
 
 // The slow path of allocation, for the runtime's own closures. The payload is not set.
-Closure* allocate_closure(Site& site, std::size_t words, std::int64_t bytes);
+Closure* allocate_closure(Site& site, CellCache& cache, std::size_t words, std::int64_t bytes);
 
 // Whether the program has done anything that could make a cycle.
 inline constinit std::atomic<bool> cycles_possible = false;

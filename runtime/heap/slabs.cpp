@@ -11,7 +11,7 @@ namespace {
 static_assert(std::endian::native == std::endian::little, "See Note [Free slots].");
 
 [[gnu::no_sanitize_address]] inline void link_slot(void* slot, void* next) {
-  static_cast<FreeSlot*>(slot)->next = static_cast<FreeSlot*>(next);
+  static_cast<Closure*>(slot)->next_free = static_cast<Closure*>(next);
 }
 
 [[noreturn]] void out_of_memory(std::size_t bytes) {
@@ -20,10 +20,10 @@ static_assert(std::endian::native == std::endian::little, "See Note [Free slots]
 
 }  // namespace
 
-FreeSlot* Slabs::take(std::size_t words, bool may_grow) {
+Closure* Slabs::take(std::size_t words, bool may_grow) {
   std::unique_lock lock(mutex);
-  if (std::vector<FreeSlot*>& lists = partly_free_[words]; !lists.empty()) {
-    FreeSlot* const list = lists.back();
+  if (std::vector<Closure*>& lists = partly_free_[words]; !lists.empty()) {
+    Closure* const list = lists.back();
     lists.pop_back();
     return list;
   }
@@ -47,7 +47,7 @@ FreeSlot* Slabs::take(std::size_t words, bool may_grow) {
 #ifdef DRAGNET_ASAN
   ASAN_POISON_MEMORY_REGION(slab, kSlabBytes);
 #endif
-  return reinterpret_cast<FreeSlot*>(slab);
+  return reinterpret_cast<Closure*>(slab);
 }
 
 void Slabs::add_chunk() {
@@ -98,7 +98,7 @@ void Slabs::orphan(Closure* slot, std::size_t words) {
 
 // Returns whether it is empty.
 bool Slabs::sweep_slab(std::byte* slab, std::size_t words) {
-  FreeSlot head{};
+  Closure head{};
   void* tail = &head;
   bool empty = true;
   for_each_slot(slab, words, [&](Closure* slot) {
@@ -109,13 +109,13 @@ bool Slabs::sweep_slab(std::byte* slab, std::size_t words) {
     }
   });
   link_slot(tail, nullptr);
-  if (!empty && head.next != nullptr) partly_free_[words].push_back(head.next);
+  if (!empty && head.next_free != nullptr) partly_free_[words].push_back(head.next_free);
   return empty;
 }
 
 void Slabs::sweep() {
   const std::lock_guard lock(mutex);
-  for (std::vector<FreeSlot*>& lists : partly_free_) lists.clear();
+  for (std::vector<Closure*>& lists : partly_free_) lists.clear();
   std::erase_if(chunks_, [&](Chunk& chunk) {
     for (std::size_t slab = 0; slab < kSlabsInChunk; ++slab) {
       if (chunk.words[slab] != 0 && sweep_slab(chunk.slab(slab), chunk.words[slab])) {

@@ -24,7 +24,7 @@ inline constexpr InfoId kFirstInfoId = 1 << 16;
 class Slabs {
  public:
   // A list of free slots. It is null only if that needs a new chunk and `may_grow` is false.
-  FreeSlot* take(std::size_t words, bool may_grow);
+  Closure* take(std::size_t words, bool may_grow);
 
   // Zeroed.
   Closure* allocate_large(std::size_t words);
@@ -77,8 +77,7 @@ class Slabs {
   }
 
   [[gnu::no_sanitize_address]] static bool is_free(const Closure* slot) {
-    return reinterpret_cast<std::uintptr_t>(reinterpret_cast<const FreeSlot*>(slot)->next) >> 32 <
-           kFirstInfoId;
+    return slot->info < kFirstInfoId;
   }
 
   void add_chunk();
@@ -87,7 +86,7 @@ class Slabs {
 
   std::vector<Chunk> chunks_;
   std::vector<std::size_t> empty_;  // slabs, numbered across the chunks
-  std::array<std::vector<FreeSlot*>, kMaxPayloadWords + 1> partly_free_;
+  std::array<std::vector<Closure*>, kMaxPayloadWords + 1> partly_free_;
   absl::flat_hash_set<Closure*> large_;
   std::atomic<std::int64_t> size_ = 0;
   std::int64_t greatest_size_ = 0;

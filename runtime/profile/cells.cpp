@@ -24,13 +24,18 @@ std::uint32_t remembered(Map& memo, const Key& key, Make make) {
 }
 
 template <class Intern>
-std::uint32_t under_current_stack(Memo& memo, std::uintptr_t action, Intern intern) {
-  return remembered(memo, std::pair(hot.stack, action), [&] {
-    const int program_errno = errno;
-    const std::uint32_t answer = intern(LockedProfiler());
-    errno = program_errno;
-    return answer;
-  });
+[[gnu::noinline]] std::uint32_t intern_and_remember(Memo& memo, std::uint64_t key, Intern intern) {
+  const int program_errno = errno;
+  const std::uint32_t answer = memo[key] = intern(LockedProfiler());
+  errno = program_errno;
+  return answer;
+}
+
+template <class Intern>
+DRAGNET_INLINE std::uint32_t under_current_stack(Memo& memo, std::uint32_t action, Intern intern) {
+  const std::uint64_t key = std::uint64_t{action} << 32 | hot.stack;
+  const auto known = memo.find(key);
+  return known != memo.end() ? known->second : intern_and_remember(memo, key, intern);
 }
 
 }  // namespace
@@ -48,17 +53,18 @@ CellId intern_cell(const LockedProfiler& profiler, InfoId id, StackId stack) {
   });
 }
 
-CellId find_cell(Site& site) {
-  const CellId cell =
-      under_current_stack(this_capability().cells, site.id, [&](const LockedProfiler& profiler) {
-        const CellId first = intern_cell(profiler, site.id, hot.stack);
-        if (site.info.kind != Kind::thunk) return first;
-        // Made together, so they are consecutive unless a limit has ended the profile.
-        intern_cell(profiler, site.id + 1, hot.stack);
-        return intern_cell(profiler, site.id + 2, hot.stack) == first + 2 ? first : 0;
-      });
-  site.cells.store(hot.stack, cell);
-  return cell;
+void look_up_cell(const Site& site, CellCache& cache) {
+  Capability& capability = this_capability();
+  const CellId cell = under_current_stack(capability.cells, site.id, [&](const LockedProfiler& profiler) {
+    const CellId first = intern_cell(profiler, site.id, hot.stack);
+    if (site.info.kind != Kind::thunk) return first;
+    // Made together, so they are consecutive unless a limit has ended the profile.
+    intern_cell(profiler, site.id + 1, hot.stack);
+    return intern_cell(profiler, site.id + 2, hot.stack) == first + 2 ? first : 0;
+  });
+  if (cache.stack == SiteCache::kEmpty) capability.cell_caches.push_back(&cache);
+  const auto era = static_cast<std::uint64_t>(hot.tally.born_now);
+  cache = {{hot.stack}, era << 32 | cell, &hot.tally.cells[cell]};
 }
 
 StackId caf_stack(const Where& where) {
@@ -72,7 +78,7 @@ std::uint32_t current_user_era() { return allocation_era; }
 
 void change_user_era(std::uint32_t era) {
   if (!kProfiling || allocation_era.exchange(era) == era) return;
-  forget_cached_cells();
+  // Each will take its empty memo as the sign to empty its caches.
   for (Capability& capability : world().capabilities) capability.cells.clear();
 }
 
@@ -84,20 +90,23 @@ using namespace runtime;  // NOLINT
 
 constinit StackId cell_stacks[profiler::kMaxIds] = {};
 
-StackId push_slowly(CostCentreSite& site) noexcept {
-  const auto key = reinterpret_cast<std::uintptr_t>(&site);
-  const StackId stack =
-      under_current_stack(this_capability().pushes, key, [&](const LockedProfiler& profiler) {
-        return profiler.within_limits([&](profiler::Catalogue& catalogue) {
-          const Where& where = *site.where;
-          const auto centre = remembered(forever<KnownNames>().centres, &where, [&] {
-            return catalogue.stacks.intern({label_of(where), module_of(where), location_of(where)});
-          });
-          return catalogue.stacks.push(hot.stack, centre);
-        });
+void look_up_push(const Where& centre, PushCache& cache) noexcept {
+  Capability& capability = this_capability();
+  if (cache.stack == SiteCache::kEmpty) {
+    capability.push_caches.push_back(&cache);
+    cache.centre = LockedProfiler().within_limits([&](profiler::Catalogue& catalogue) {
+      return remembered(forever<KnownNames>().centres, &centre, [&] {
+        return catalogue.stacks.intern({label_of(centre), module_of(centre), location_of(centre)});
       });
-  site.pushed.store(hot.stack, stack);
-  return stack;
+    });
+  }
+  cache.stack = hot.stack;
+  cache.pushed = under_current_stack(capability.pushes, cache.centre, [&](const LockedProfiler& profiler) {
+    return profiler.within_limits([&](profiler::Catalogue& catalogue) {
+      return catalogue.stacks.push(hot.stack, cache.centre);
+    });
+  });
+  cache.entries = &hot.entries[cache.pushed];
 }
 
 StackId merge_stacks(StackId function) noexcept {

@@ -5,8 +5,8 @@
 
 namespace dragnet::runtime {
 
-// The site's cell under the current stack and user era.
-CellId find_cell(Site& site);
+// Fills the cache for the current stack, era and user era.
+void look_up_cell(const Site& site, CellCache& cache);
 
 // The stack that a CAF runs under: its module's CAF, directly under MAIN.
 StackId caf_stack(const Where& where);

@@ -25,7 +25,7 @@ std::vector<profiler::Costs> costs_by_stack(const LockedProfiler& profiler,
   for (std::size_t stack = 0; stack < costs.size(); ++stack) {
     if (stack < ticks.size()) costs[stack].ticks = ticks[stack];
     for (const Capability* capability : capabilities)
-      costs[stack].entries += capability->entries[stack];
+      costs[stack].entries += capability->entries[stack].count;
   }
   for (CellId cell = 0; cell < catalogue.cells().size(); ++cell) {
     costs[catalogue.cells()[cell].stack].bytes += profiler->sampler().allocated_by(cell);

@@ -79,11 +79,6 @@ profiler::Site describe_site(InfoId id) {
   return site;
 }
 
-void forget_cached_cells() {
-  const std::lock_guard lock(sites_mutex);
-  for (InfoId id = kFirstInfoId; id < next_info_id; ++id) info_entries[id].site->cells = {};
-}
-
 }  // namespace dragnet::runtime
 
 namespace dragnet::detail {
@@ -99,6 +94,7 @@ bool register_site(Site& site) noexcept {
     const std::lock_guard lock(sites_mutex);
     if (next_info_id + count > kInfoIds) misuse("the program has more than 983,040 info tables");
     site.id = std::exchange(next_info_id, next_info_id + count);
+    site.count_and_info = std::uint64_t{site.id} << 32 | 1;
 
     const std::size_t words = payload_words(info.bytes);
     const auto counted = static_cast<std::uint32_t>(counted_bytes(words));

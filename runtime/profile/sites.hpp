@@ -9,7 +9,4 @@ namespace dragnet::runtime {
 // Its bands under -hi, -hd, -hy and -hT.
 profiler::Site describe_site(InfoId id);
 
-// Empties every site's cache of cells.
-void forget_cached_cells();
-
 }  // namespace dragnet::runtime

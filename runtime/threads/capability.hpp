@@ -22,7 +22,7 @@ enum class Role : std::uint8_t {
 };
 
 // From a cost-centre stack and what is done under it, to the cell or stack that results.
-using Memo = absl::flat_hash_map<std::pair<StackId, std::uintptr_t>, std::uint32_t>;
+using Memo = absl::flat_hash_map<std::uint64_t, std::uint32_t>;
 
 struct Capability {
   Capability(std::uint16_t index, profiler::Ledger& own_ledger)
@@ -44,11 +44,13 @@ struct Capability {
   // For its own thread, or for whoever has stopped the world.
   Hot resting;
   profiler::Ledger& ledger;
-  profiler::ReservedArray<std::uint64_t> entries{kProfiling ? profiler::kMaxIds : 1};
+  profiler::ReservedArray<Entries> entries{kProfiling ? profiler::kMaxIds : 1};
   profiler::EventBuffer events;
   std::int64_t fuel_granted = 0;
   std::int64_t allocated = 0;
   std::vector<Closure*> worklist;
+  std::vector<CellCache*> cell_caches;  // that are in use; see Note [Site caches]
+  std::vector<PushCache*> push_caches;
   Memo cells;
   Memo pushes;
   Memo merges;

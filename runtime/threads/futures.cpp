@@ -25,23 +25,21 @@ constexpr Info kPromise{&kPromiseWhere, nullptr, Kind::foreign,
 
 }  // namespace
 
-void make_future(Site& site, Word& promise, Word& future) {
+Word promise_for(Closure* blackhole) {
   // The value can lead back to its own future.
   allow_cycles();
-  Closure* const blackhole = allocate<1>(site);
   tally_blackholing(blackhole, entry_of(blackhole));
   ++blackhole->info;
   // Publishing the promise would not reach it.
   blackhole->count = kShared + 2;
-  future = word_of(blackhole) | kLazyTag;
 
-  Closure* const holder = allocate<1>(builtin_site<kPromise>());
-  *payload_of<Word>(holder) = future;
-  promise = word_of(holder);
+  Closure* const holder = allocate<kPromise, 1>();
+  *payload_of<Word>(holder) = word_of(blackhole) | kLazyTag;
   if (tracing(profiler::trace::scheduler)) {
     trace(profiler::trace::scheduler, Event::future_create, word_of(blackhole),
-          logged_name(*site.info.where));
+          logged_name(*entry_of(blackhole).site->info.where));
   }
+  return word_of(holder);
 }
 
 void fulfil(Word promise, Word value) {

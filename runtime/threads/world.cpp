@@ -22,6 +22,11 @@ void spoil_running() {
   }
 }
 
+void empty_cell_caches(Capability& capability) {
+  for (CellCache* cache : capability.cell_caches) *cache = {};
+  capability.cell_caches.clear();
+}
+
 void stand_still(Capability& capability) {
   capability.running = false;
   --world().running;
@@ -81,6 +86,8 @@ void attach_thread(Capability* capability) {
 void detach_thread() {
   Capability& capability = this_capability();
   settle_accounts();
+  empty_cell_caches(capability);
+  for (PushCache* cache : std::exchange(capability.push_caches, {})) *cache = {};
   const std::lock_guard lock(world().mutex);
   capability.resting = std::exchange(hot, Hot{});
   capability.hot = &capability.resting;
@@ -112,7 +119,11 @@ bool interrupt_capabilities(unsigned request) {
 }
 
 void renew_hot_state() {
-  hot.tally = this_capability().ledger.tally();
+  Capability& capability = this_capability();
+  if (hot.tally.born_now != capability.ledger.tally().born_now || capability.cells.empty()) {
+    empty_cell_caches(capability);
+  }
+  hot.tally = capability.ledger.tally();
   __atomic_store(&hot.touched, &hot.tally.used_now, __ATOMIC_RELAXED);
   __atomic_store_n(&hot.stack_limit, current_stack_limit(), __ATOMIC_SEQ_CST);
   // Those stores may have wiped out an interrupt.

@@ -11,6 +11,7 @@
 #endif
 
 #define DRAGNET_INLINE [[gnu::always_inline]] inline
+#define DRAGNET_RARELY(condition) __builtin_expect_with_probability(condition, 0, 0.999)
 
 #if defined(__has_feature)
 #define DRAGNET_HAS_FEATURE(name) __has_feature(name)
@@ -44,12 +45,24 @@ using InfoId = std::uint32_t;
 // that holds a reference, and testing it needs no ordering.
 inline constexpr std::int32_t kShared = INT32_MIN;
 
+// The unions let two fields be one store, without telling the compiler that it may alias anything.
 struct Closure {
-  std::int32_t count;
-  InfoId info;
+  union {
+    __extension__ struct {
+      std::int32_t count;
+      InfoId info;
+    };
+    std::uint64_t count_and_info;
+    Closure* next_free;  // see Note [Free slots] in runtime/heap/slabs.hpp
+  };
 #if DRAGNET_PROFILING
-  CellId cell;
-  EraWord era;
+  union {
+    __extension__ struct {
+      CellId cell;
+      EraWord era;
+    };
+    std::uint64_t cell_and_era;
+  };
 #endif
 };
 static_assert(sizeof(Closure) == (kProfiling ? 16 : 8));

@@ -13,9 +13,9 @@
 namespace dragnet::detail {
 
 // Is given the bytes that the fast path took from the fuel.
-Closure* allocate_slowly(Site& site, std::int64_t charged) noexcept;
+Closure* allocate_slowly(Site& site, CellCache& cache, std::int64_t charged) noexcept;
 // The elements are zeroed. Throws std::length_error past the limit.
-Closure* allocate_array(Site& site, std::size_t length);
+Closure* allocate_array(Site& site, CellCache& cache, std::size_t length);
 void release_slowly(Closure* closure) noexcept;
 void touch_slowly(Closure* closure) noexcept;
 void record_use_and_death(Closure* closure, std::int64_t bytes) noexcept;
@@ -36,41 +36,41 @@ DRAGNET_INLINE void hide_slot([[maybe_unused]] void* slot, [[maybe_unused]] std:
 #endif
 }
 
-DRAGNET_INLINE Closure* pop_slot(FreeSlot* slot, std::size_t words) {
+DRAGNET_INLINE void pop_slot(Closure* slot, std::size_t words) {
   show_slot(slot, words);
-  hot.free[words] = slot->next;
-  return reinterpret_cast<Closure*>(slot);
+  hot.free[words] = slot->next_free;
 }
 
-DRAGNET_INLINE void free_slot(Closure* closure, std::size_t words, std::int64_t bytes) {
-  auto* slot = reinterpret_cast<FreeSlot*>(closure);
-  slot->next = hot.free[words];
+DRAGNET_INLINE void free_slot(Closure* slot, std::size_t words, std::int64_t bytes) {
+  slot->next_free = hot.free[words];
   hot.free[words] = slot;
   hot.freed += bytes;
   hide_slot(slot, words);
 }
 
-DRAGNET_INLINE void write_header(Closure* closure, const Site& site, [[maybe_unused]] CellId cell,
+DRAGNET_INLINE void write_header(Closure* closure, const Site& site,
+                                 [[maybe_unused]] const CellCache& cache,
                                  [[maybe_unused]] std::int64_t bytes) {
-  std::memcpy(closure, &site.first_count, 8);
+  closure->count_and_info = site.count_and_info;
 #if DRAGNET_PROFILING
-  closure->cell = cell;
-  closure->era = hot.tally.born(cell, bytes);
+  closure->cell_and_era = cache.cell_and_era;
+  cache.counters->allocated += bytes;
 #endif
 }
 
 // The payload must be filled before anything else can poll.
-template <std::size_t Words>
-DRAGNET_INLINE Closure* allocate(Site& site) {
+template <const Info& Table, std::size_t Words>
+DRAGNET_INLINE Closure* allocate() {
   constexpr std::int64_t bytes = counted_bytes(Words);
-  FreeSlot* const slot = hot.free[Words];
-  CellId cell = 0;
-  if (__builtin_expect((hot.fuel -= bytes) < 0, 0) || __builtin_expect(slot == nullptr, 0) ||
-      __builtin_expect(kProfiling && !site.cells.find(hot.stack, cell), 0)) {
-    return allocate_slowly(site, bytes);
+  Site& site = SiteOf<Table>::get();
+  CellCache& cache = SiteOf<Table>::cache;
+  Closure* const closure = hot.free[Words];
+  if (DRAGNET_RARELY((hot.fuel -= bytes) < 0) || DRAGNET_RARELY(closure == nullptr) ||
+      DRAGNET_RARELY(kProfiling && cache.stack != hot.stack)) {
+    return allocate_slowly(site, cache, bytes);
   }
-  Closure* const closure = pop_slot(slot, Words);
-  write_header(closure, site, cell, bytes);
+  pop_slot(closure, Words);
+  write_header(closure, site, cache, bytes);
   return closure;
 }
 
@@ -103,7 +103,7 @@ DRAGNET_INLINE void touch([[maybe_unused]] Closure* closure) {
 DRAGNET_INLINE void tally_last_use([[maybe_unused]] Closure* closure,
                                    [[maybe_unused]] std::int64_t bytes) {
 #if DRAGNET_PROFILING
-  if (closure->era == hot.tally.born_now) [[likely]] {
+  if (!DRAGNET_RARELY(closure->era != hot.tally.born_now)) {
     hot.tally.cells[closure->cell].held[CellCounters::kUnused] -= bytes;
   } else {
     record_use_and_death(closure, bytes);

@@ -10,11 +10,6 @@ struct Capability;
 
 namespace dragnet::detail {
 
-// Its link lies over the header's count and info. See Note [Free slots] in runtime/heap/slabs.hpp.
-struct [[gnu::may_alias]] FreeSlot {
-  FreeSlot* next;
-};
-
 // Evaluation runs on the C++ stack, and these link the parts of it that a snapshot can show.
 struct Frame {
   Frame* previous;
@@ -24,6 +19,31 @@ struct Frame {
 
 // The cost-centre stack of a thread that has no capability. It is in no cache.
 inline constexpr StackId kDetached = ~StackId{1};
+
+// A type of its own, so that counting one does not make the compiler reload everything else.
+struct Entries {
+  std::uint64_t count;
+};
+
+// Note [Site caches]
+// ~~~~~~~~~~~~~~~~~~
+// Each allocation site and cost centre has one of these in each thread: what happened there the
+// last time, and under which stack. A hit is one compare whose outcome is predicted, so nothing
+// waits for a look-up; with a shared table indexed by stack, `stream` was half as fast. A miss goes
+// to the capability's memo. The capability empties them all when the era or the user era changes.
+struct SiteCache {
+  static constexpr StackId kEmpty = ~StackId{0};
+  StackId stack = kEmpty;
+};
+struct CellCache : SiteCache {
+  std::uint64_t cell_and_era = 0;
+  CellCounters* counters = nullptr;
+};
+struct PushCache : SiteCache {
+  StackId pushed = kEmpty;
+  Entries* entries = nullptr;
+  std::uint32_t centre = 0;
+};
 
 // Note [Polling]
 // ~~~~~~~~~~~~~~
@@ -38,9 +58,9 @@ struct Hot {
   StackId stack = kDetached;
   EraWord touched{};  // the word of a closure that has been used in this era
   Tally tally;
-  std::uint64_t* entries = nullptr;  // by cost-centre stack
+  Entries* entries = nullptr;  // by cost-centre stack
   runtime::Capability* capability = nullptr;
-  FreeSlot* free[kMaxPayloadWords + 1] = {};  // by payload words
+  Closure* free[kMaxPayloadWords + 1] = {};  // by payload words
 };
 
 #if defined(__PIC__) && !defined(__PIE__)
@@ -72,7 +92,8 @@ class LinkedFrame : public Frame {
   DRAGNET_INLINE explicit LinkedFrame(InfoId info_id) {
     previous = hot.frame;
     info = info_id;
-    if constexpr (kProfiling) saved_stack = hot.stack;
+    // Volatile, or GCC packs the two numbers through a vector register, which is slower.
+    if constexpr (kProfiling) static_cast<volatile StackId&>(saved_stack) = hot.stack;
     hot.frame = this;
   }
   DRAGNET_INLINE ~LinkedFrame() {

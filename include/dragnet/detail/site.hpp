@@ -3,7 +3,7 @@
 
 #include <typeinfo>
 
-#include "dragnet/detail/closure.hpp"
+#include "dragnet/detail/hot.hpp"
 #include "dragnet/ipe.hpp"
 
 // A type of its own for each use. Its mangled name holds the name of the enclosing function.
@@ -67,29 +67,10 @@ struct Info {
   const void* frame_layout = nullptr;
 };
 
-// From cost-centre stack to cell, or to the stack after a push: the key in the low half of a word
-// and the answer in the high half, so that threads can share it.
-struct StackCache {
-  static constexpr std::size_t kWays = 8;
-  static constexpr std::uint64_t kEmpty = ~std::uint64_t{0};
-  std::uint64_t ways[kWays] = {kEmpty, kEmpty, kEmpty, kEmpty, kEmpty, kEmpty, kEmpty, kEmpty};
-
-  DRAGNET_INLINE bool find(StackId stack, std::uint32_t& answer) const {
-    const std::uint64_t way = peek_once(ways[stack % kWays]);
-    answer = static_cast<std::uint32_t>(way >> 32);
-    return static_cast<StackId>(way) == stack;
-  }
-  void store(StackId stack, std::uint32_t answer) {
-    __atomic_store_n(&ways[stack % kWays], std::uint64_t{answer} << 32 | stack, __ATOMIC_RELEASE);
-  }
-};
-
 struct Site {
   Info info;
-  // The count and info of a new closure, side by side so that they are one store.
-  std::int32_t first_count = 1;
   InfoId id = 0;
-  StackCache cells = {};
+  std::uint64_t count_and_info = 0;  // of a new closure
   IpeBatch provenance = {};
   std::uint64_t addresses[3] = {};
 };
@@ -112,6 +93,7 @@ bool register_site(Site& site) noexcept;
 template <const Info& Table>
 struct SiteOf {
   static constinit inline Site site{Table};
+  static constinit inline thread_local CellCache cache;
   static inline const bool registered = register_site(site);
 
   DRAGNET_INLINE static Site& get() {
