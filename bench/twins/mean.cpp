@@ -11,21 +11,17 @@ DRAGNET_INLINE ListCell<long> upto(long a, long b) {
   return NEW(Cons<long>{a, LAZY(upto, a + 1, b)});
 }
 
-long total(long acc, List<long> xs) {
+long total(long acc, const List<long>& xs) {
   SCC();
-  for (const long x : list::each(std::move(xs))) {
-    acc += x;
-    SCC_AGAIN();
+  for (const auto* cell = xs.get(); cell != nullptr; cell = cell->tail.get(), SCC_AGAIN()) {
+    acc += cell->head;
   }
   return acc;
 }
 
-long size(long acc, List<long> xs) {
+long size(long acc, ListCell<long> xs) {
   SCC();
-  for (ListCell<long> cell = std::move(xs); cell; SCC_AGAIN()) {
-    cell = list::rest(std::move(cell));
-    ++acc;
-  }
+  for (; xs; ++acc, SCC_AGAIN()) xs = xs.take().tail;
   return acc;
 }
 

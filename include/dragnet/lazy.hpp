@@ -75,6 +75,9 @@ namespace detail {
 
 // The entry of every thunk that needs an update, a wait or more stack. Consumes it.
 Word enter_slowly(Closure* thunk);
+// The entry of an unshared thunk from an earlier era. Both are tail calls, which keeps frames
+// small.
+Word enter_old(Closure* thunk);
 // Makes the CAF's thunk, once.
 void make_caf(Site& site, CellCache& cache, Word& caf, std::atomic<bool>& made);
 
@@ -112,10 +115,10 @@ struct Thunk {
 
   // Nothing else can see this thunk, so it dies here and there is nothing to update.
   static Word enter(Closure* thunk) {
-    if (DRAGNET_RARELY(peek(thunk->count) != 1) ||
-        DRAGNET_RARELY(stack_needs_attention())) {
+    if (DRAGNET_RARELY(peek(thunk->count) != 1) || DRAGNET_RARELY(stack_needs_attention())) {
       return enter_slowly(thunk);
     }
+    if (DRAGNET_RARELY(!is_fresh(thunk))) return enter_old(thunk);
     const LinkedFrame frame(thunk->info);
     Payload captures = take_captures(thunk);
 #if DRAGNET_PROFILING

@@ -19,10 +19,10 @@
 #define DRAGNET_NEW(...) ::dragnet::detail::construct(DRAGNET_HERE, __VA_ARGS__)
 
 // An out-of-line destructor, even on an exception's path, would keep every handle in memory.
-#define DRAGNET_INLINE_MEMBERS(Class)                       \
-  DRAGNET_INLINE Class(const Class&) = default;             \
-  DRAGNET_INLINE Class(Class&&) noexcept = default;         \
-  DRAGNET_INLINE Class& operator=(const Class&) = default;  \
+#define DRAGNET_INLINE_MEMBERS(Class)                          \
+  DRAGNET_INLINE Class(const Class&) = default;                \
+  DRAGNET_INLINE Class(Class&&) noexcept = default;            \
+  DRAGNET_INLINE Class& operator=(const Class&) = default;     \
   DRAGNET_INLINE Class& operator=(Class&&) noexcept = default; \
   DRAGNET_INLINE ~Class() = default
 
@@ -172,21 +172,30 @@ class Ref : public detail::BasicHandle<T, false> {
   DRAGNET_INLINE T take() {
     assert(this->word_ != 0 && "nil has no fields");
     detail::Closure* const closure = this->closure();
-    T& fields = *detail::payload_of<T>(closure);
-    if (DRAGNET_RARELY(detail::peek(closure->count) != 1)) {
-      const Ref last = std::move(*this);
-      detail::touch(closure);
-      return fields;
-    }
     this->word_ = 0;
-    return move_out(closure, fields);
+    if (DRAGNET_RARELY(detail::peek(closure->count) != 1)) {
+      // By way of a copy, so that the usual path can keep the fields in registers.
+      T copy = copy_out(closure);
+      return T(std::move(copy));
+    }
+    return move_out(closure);
   }
 
  private:
-  DRAGNET_INLINE static T move_out(detail::Closure* closure, T& fields) {
+  [[gnu::noinline]] static T copy_out(detail::Closure* closure) {
+    const Ref last = detail::Raw::adopt<Ref>(detail::word_of(closure));
+    return *last;
+  }
+
+  DRAGNET_INLINE static T move_out(detail::Closure* closure) {
+    constexpr std::size_t words = detail::payload_words(sizeof(T));
+    if (DRAGNET_RARELY(!detail::is_fresh(closure))) {
+      closure = detail::rejuvenate(closure, detail::counted_bytes(words));
+    }
+    T& fields = *detail::payload_of<T>(closure);
     T taken = std::move(fields);
     fields.~T();
-    detail::consume<detail::payload_words(sizeof(T))>(closure);
+    detail::consume<words>(closure);
     return taken;
   }
 };

@@ -164,6 +164,10 @@ Word force_field(Word& field) {
   return field = value;
 }
 
+Word enter_old(Closure* thunk) {
+  return enter(word_of(rejuvenate(thunk, entry_of(thunk).counted)) | kLazyTag);
+}
+
 Word enter_slowly(Closure* thunk) {
   auto owner = Raw::adopt<AnyClosure>(word_of(thunk) | kLazyTag);
   return with_stack([&]() -> Word {

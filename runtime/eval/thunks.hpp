@@ -19,8 +19,9 @@ struct UpdateFrame : LinkedFrame {
 DRAGNET_INLINE void tally_blackholing([[maybe_unused]] Closure* thunk,
                                       [[maybe_unused]] const InfoEntry& entry) {
 #if DRAGNET_PROFILING
-  tally_last_use(thunk, entry.counted);
-  thunk->era = hot.tally.reborn(++thunk->cell, entry.counted);
+  if (!is_fresh(thunk)) rejuvenate(thunk, entry.counted);
+  hot.tally.cells[thunk->cell].held[CellCounters::kUnused] -= entry.counted;
+  hot.tally.reborn(++thunk->cell, entry.counted);
 #endif
 }
 

@@ -18,7 +18,7 @@ Closure* take_slot(std::size_t words) {
     sweep_if_worthwhile();
     return slabs().allocate_large(words);
   }
-  Closure* slot = hot.free[words];
+  Closure* slot = hot.free(words);
   if (slot == nullptr) slot = slabs().take(words, false);
   if (slot == nullptr) {
     sweep_if_worthwhile();

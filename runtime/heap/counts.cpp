@@ -113,23 +113,33 @@ void publish(Word word) noexcept {
 
 #if DRAGNET_PROFILING
 
-void touch_slowly(Closure* closure) noexcept {
-  if (peek_once(hot.touched) == EraWord{}) [[unlikely]] {
-    poll();
-  }
+namespace {
+
+[[gnu::noinline]] void touch_in_general(Closure* closure) noexcept {
+  if (peek_once(hot.touched) == EraWord{}) poll();
   EraWord word;
-  if (peek(closure->count) > 0) [[likely]] {
-    word = std::exchange(closure->era, hot.tally.used_now);
-  } else {
-    __atomic_exchange(&closure->era, &hot.tally.used_now, &word, __ATOMIC_RELAXED);
-  }
+  __atomic_exchange(&closure->era, &hot.tally.used_now, &word, __ATOMIC_RELAXED);
   hot.tally.used(closure->cell, word, bytes_of(closure, entry_of(closure)));
 }
 
-void record_use_and_death(Closure* closure, std::int64_t bytes) noexcept {
-  hot.tally.used_and_died(closure->cell, closure->era, bytes);
+}  // namespace
+
+void touch_slowly(Closure* closure) noexcept {
+  if (peek_once(hot.touched) == EraWord{} || peek(closure->count) < 0) {
+    return touch_in_general(closure);
+  }
+  const std::int64_t bytes = bytes_of(closure, entry_of(closure));
+  hot.tally.used(closure->cell, std::exchange(closure->era, hot.tally.used_now), bytes);
 }
 
 #endif
+
+Closure* rejuvenate(Closure* closure, [[maybe_unused]] std::int64_t bytes) noexcept {
+#if DRAGNET_PROFILING
+  hot.tally.reborn(closure->cell, bytes);
+  hot.tally.used_and_died(closure->cell, std::exchange(closure->era, hot.tally.born_now), bytes);
+#endif
+  return closure;
+}
 
 }  // namespace dragnet::detail

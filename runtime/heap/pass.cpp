@@ -192,7 +192,7 @@ std::vector<format::RetainerRow> pass_over_heap([[maybe_unused]] bool find_retai
 void sweep_heap() {
   slabs().sweep();
   for (Capability& capability : world().capabilities)
-    std::ranges::fill(capability.hot->free, nullptr);
+    std::ranges::fill(capability.hot->free_lists, nullptr);
   note_sweep();
 }
 

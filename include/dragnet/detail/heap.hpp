@@ -18,7 +18,9 @@ Closure* allocate_slowly(Site& site, CellCache& cache, std::int64_t charged) noe
 Closure* allocate_array(Site& site, CellCache& cache, std::size_t length);
 void release_slowly(Closure* closure) noexcept;
 void touch_slowly(Closure* closure) noexcept;
-void record_use_and_death(Closure* closure, std::int64_t bytes) noexcept;
+// Records the last use of a closure from an earlier era, and leaves it looking newly born, which
+// the fast paths can free. Returns it, so that the caller has one value fewer to keep.
+Closure* rejuvenate(Closure* closure, std::int64_t bytes) noexcept;
 // Marks everything that the word reaches as shared. See Note [Counts].
 void publish(Word word) noexcept;
 // Until this is first called, counting alone frees everything.
@@ -38,12 +40,12 @@ DRAGNET_INLINE void hide_slot([[maybe_unused]] void* slot, [[maybe_unused]] std:
 
 DRAGNET_INLINE void pop_slot(Closure* slot, std::size_t words) {
   show_slot(slot, words);
-  hot.free[words] = slot->next_free;
+  hot.free(words) = slot->next_free;
 }
 
 DRAGNET_INLINE void free_slot(Closure* slot, std::size_t words, std::int64_t bytes) {
-  slot->next_free = hot.free[words];
-  hot.free[words] = slot;
+  slot->next_free = hot.free(words);
+  hot.free(words) = slot;
   hot.freed += bytes;
   hide_slot(slot, words);
 }
@@ -64,7 +66,7 @@ DRAGNET_INLINE Closure* allocate() {
   constexpr std::int64_t bytes = counted_bytes(Words);
   Site& site = SiteOf<Table>::get();
   CellCache& cache = SiteOf<Table>::cache;
-  Closure* const closure = hot.free[Words];
+  Closure* const closure = hot.free(Words);
   if (DRAGNET_RARELY((hot.fuel -= bytes) < 0) || DRAGNET_RARELY(closure == nullptr) ||
       DRAGNET_RARELY(kProfiling && cache.stack != hot.stack)) {
     return allocate_slowly(site, cache, bytes);
@@ -99,21 +101,21 @@ DRAGNET_INLINE void touch([[maybe_unused]] Closure* closure) {
 #endif
 }
 
-// The end of an unshared closure whose payload has been moved out.
-DRAGNET_INLINE void tally_last_use([[maybe_unused]] Closure* closure,
-                                   [[maybe_unused]] std::int64_t bytes) {
+// Whether it was born in this era and is still unused, as most closures are at their last use.
+DRAGNET_INLINE bool is_fresh([[maybe_unused]] const Closure* closure) {
 #if DRAGNET_PROFILING
-  if (!DRAGNET_RARELY(closure->era != hot.tally.born_now)) {
-    hot.tally.cells[closure->cell].held[CellCounters::kUnused] -= bytes;
-  } else {
-    record_use_and_death(closure, bytes);
-  }
+  return closure->era == hot.tally.born_now;
+#else
+  return true;
 #endif
 }
 
+// The end of a fresh closure whose payload has been moved out.
 template <std::size_t Words>
 DRAGNET_INLINE void consume(Closure* closure) {
-  tally_last_use(closure, counted_bytes(Words));
+#if DRAGNET_PROFILING
+  hot.tally.cells[closure->cell].held[CellCounters::kUnused] -= counted_bytes(Words);
+#endif
   free_slot(closure, Words, counted_bytes(Words));
 }
 

@@ -13,8 +13,13 @@ namespace dragnet::detail {
 // Evaluation runs on the C++ stack, and these link the parts of it that a snapshot can show.
 struct Frame {
   Frame* previous;
-  InfoId info;
-  StackId saved_stack;
+  union {
+    __extension__ struct {
+      InfoId info;
+      StackId saved_stack;
+    };
+    std::uint64_t info_and_stack;
+  };
 };
 
 // The cost-centre stack of a thread that has no capability. It is in no cache.
@@ -50,17 +55,21 @@ struct PushCache : SiteCache {
 // No fast path tests whether a census or another capability is waiting. Three tests that are there
 // anyway lead to the poll: `fuel` runs out after some allocation, and another thread can spoil
 // `stack_limit` and `touched`, which sends the next force, call or read down its slow path.
-struct Hot {
+struct alignas(64) Hot {
+  // Stores bound the fast paths, and two in a row to one cache line cost as much as one.
   std::int64_t fuel = 0;   // bytes that may be allocated before the next poll
   std::int64_t freed = 0;  // bytes since the last poll
-  std::uintptr_t stack_limit = UINTPTR_MAX;
   Frame* frame = nullptr;
   StackId stack = kDetached;
   EraWord touched{};  // the word of a closure that has been used in this era
+  Closure* free_lists[kMaxPayloadWords] = {};
+
+  std::uintptr_t stack_limit = UINTPTR_MAX;
   Tally tally;
   Entries* entries = nullptr;  // by cost-centre stack
   runtime::Capability* capability = nullptr;
-  Closure* free[kMaxPayloadWords + 1] = {};  // by payload words
+
+  DRAGNET_INLINE Closure*& free(std::size_t words) { return free_lists[words - 1]; }
 };
 
 #if defined(__PIC__) && !defined(__PIE__)
@@ -91,9 +100,7 @@ class LinkedFrame : public Frame {
  public:
   DRAGNET_INLINE explicit LinkedFrame(InfoId info_id) {
     previous = hot.frame;
-    info = info_id;
-    // Volatile, or GCC packs the two numbers through a vector register, which is slower.
-    if constexpr (kProfiling) static_cast<volatile StackId&>(saved_stack) = hot.stack;
+    info_and_stack = kProfiling ? std::uint64_t{hot.stack} << 32 | info_id : info_id;
     hot.frame = this;
   }
   DRAGNET_INLINE ~LinkedFrame() {

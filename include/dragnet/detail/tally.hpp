@@ -80,8 +80,8 @@ struct Tally {
   // Returns the object's new word.
   EraWord used(CellId cell, EraWord word, std::int64_t bytes) const noexcept {
     if (word != used_now) {
-      revoke(cell, word, bytes);
       cells[cell].held[CellCounters::kUsedNow] += bytes;
+      revoke(cell, word, bytes);
     }
     return used_now;
   }
@@ -101,10 +101,12 @@ struct Tally {
   }
 
  private:
-  // A span that turns out empty is not worth a branch: its two edits cancel.
+  // The span of an object that was used in the last era is empty too, but that is not worth a
+  // branch: its two edits cancel.
   void revoke(CellId cell, EraWord word, std::int64_t bytes) const noexcept {
     CellCounters& counters = cells[cell];
     counters.held[was_used(word)] -= bytes;
+    if (word == born_now) return;
     counters.revoked[was_used(word)] += bytes;
     spans->add(cell, word, bytes);
   }
