@@ -39,10 +39,7 @@ class HeapFindings {
     return mention(heap_.grouping.bands[band].name, heap_.grouping.bands[band].location);
   }
 
-  void add(Finding finding) {
-    if (report_.sites) finding.bands.clear();  // they are not bands of the report's view
-    findings_.push_back(std::move(finding));
-  }
+  void add(Finding finding) { findings_.push_back(std::move(finding)); }
 
   [[nodiscard]] bool is_mostly_thunks(Index band) const {
     return heap_.figures[band].is_mostly_thunks();
@@ -248,11 +245,11 @@ class HeapFindings {
     // GHC's profiling headers and copying collector make a wide gap normal.
     const std::int64_t normal = profile_.is_native() ? 2 : 4;
     if (heap_.totals.empty() || footprint.bytes < normal * live + kNotableGap) return;
-    findings_.push_back({FindingKind::memory,
-                         fmt::format("The {} reaches {}, but live data only {}.", footprint.name,
-                                     show_bytes(static_cast<double>(footprint.bytes)),
-                                     show_bytes(static_cast<double>(live))),
-                         std::string(gap_cause())});
+    add({FindingKind::memory,
+         fmt::format("The {} reaches {}, but live data only {}.", footprint.name,
+                     show_bytes(static_cast<double>(footprint.bytes)),
+                     show_bytes(static_cast<double>(live))),
+         std::string(gap_cause())});
   }
 
   const Report& report_;

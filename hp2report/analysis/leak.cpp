@@ -13,6 +13,12 @@ constexpr double kLeastLateRate = 0.35;  // of the rate before
 constexpr double kMostOfTheBand = 0.35;
 constexpr double kEvidenceForOneBand = 9;  // one false alarm in e^9 profiles of pure noise
 
+double median(std::vector<double> values) {
+  const auto middle = values.begin() + static_cast<std::ptrdiff_t>(values.size() / 2);
+  std::ranges::nth_element(values, middle);
+  return *middle;
+}
+
 struct Floors {
   std::vector<double> times;
   std::vector<double> bytes;
@@ -58,16 +64,26 @@ Shape shape_of(const Floors& floors) {
   return shape;
 }
 
-bool has_levelled_off(const Floors& floors) {
+// How far a floor typically lies from where its neighbours put it.
+double jitter_of(const Floors& floors) {
+  std::vector<double> bends;
+  for (std::size_t to = 2; to <= floors.last(); ++to)
+    bends.push_back(std::abs(floors.step(to) - floors.step(to - 1)));
+  return median(std::move(bends));
+}
+
+bool has_levelled_off(const Floors& floors, const Shape& shape) {
   const std::size_t late = floors.last() - std::max<std::size_t>(1, floors.bytes.size() / 4);
-  if (floors.rate(late, floors.last()) > kLeastLateRate * std::max(0.0, floors.rate(0, late)))
-    return false;
+  const double expected =
+      std::max(0.0, floors.rate(0, late)) * (floors.times.back() - floors.times[late]);
+  const double doubt = shape.fallen > 0 ? jitter_of(floors) : 0;
+  if (floors.bytes.back() - floors.bytes[late] + doubt > kLeastLateRate * expected) return false;
+  if (shape.fallen > 0) return true;
   // What grows in jumps, as an array that doubles, may only be between two of them.
   std::size_t pause = 0;
   std::size_t longest_pause = 0;
   bool risen = false;
   for (std::size_t to = 1; to <= floors.last(); ++to) {
-    if (floors.step(to) < 0) return true;
     if (floors.rises(to) && std::exchange(risen, true))
       longest_pause = std::max(longest_pause, pause);
     pause = floors.rises(to) ? 0 : pause + 1;
@@ -81,9 +97,8 @@ double typical_rate(const Floors& floors) {
   for (std::size_t to = 1; to <= floors.last(); ++to) {
     for (std::size_t from = 0; from < to; ++from) rates.push_back(floors.rate(from, to));
   }
-  const auto middle = rates.begin() + static_cast<std::ptrdiff_t>(rates.size() / 2);
-  std::ranges::nth_element(rates, middle);
-  return *middle > 0 ? *middle : floors.rate(0, floors.last());
+  const double rate = median(std::move(rates));
+  return rate > 0 ? rate : floors.rate(0, floors.last());
 }
 
 bool is_beyond_chance(const BandHistory& band, const LeakContext& context, const Floors& floors,
@@ -109,7 +124,7 @@ std::optional<Leak> judge(const BandHistory& band, const LeakContext& context) {
     const bool steady =
         shape.fallen <= 0.1 * floors.growth() || shape.concordance >= kLeastConcordance;
     if (floors.growth() < least || !steady) continue;
-    if (shape.rises < 3 || has_levelled_off(floors) ||
+    if (shape.rises < 3 || has_levelled_off(floors, shape) ||
         !is_beyond_chance(band, context, floors, shape))
       break;
     const double rate = typical_rate(floors);

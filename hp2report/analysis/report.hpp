@@ -28,7 +28,7 @@ struct Finding {
   FindingKind kind = FindingKind::note;
   std::string text{};
   std::string advice{};
-  // The evidence: bands of the report's heap view, a state, a moment.
+  // The evidence: bands of `Report::culprits`, a state, a moment.
   std::vector<Index> bands{};
   std::optional<State> state{};
   std::optional<double> time{};
