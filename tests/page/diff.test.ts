@@ -44,7 +44,7 @@ describe("a diff of heaps", () => {
     visit(path, async (page) => {
       await row(page, "cache").click();
       assert.deepEqual(await legendOf(page), ["cache"]);
-      await press(page, /no longer/);
+      await press(page, /^fixed.*sessions/);
       assert.deepEqual(await textsOf(page, ".point"), ["Peak 400 kB", "Peak 4.00 kB"]);
     }));
 

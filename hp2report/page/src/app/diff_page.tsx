@@ -2,7 +2,7 @@
 import type { Diff, Finding, Heap, Run } from "../data/schema";
 import { CostDiff } from "../diff/cost_diff";
 import { HeapDiff } from "../diff/heap_diff";
-import { cleared, type Navigation } from "../select/place";
+import { cleared, type Navigation, type Place } from "../select/place";
 import { Choice } from "../widgets/controls";
 import { shortCommand } from "../widgets/format";
 import { Findings } from "./findings";
@@ -17,7 +17,17 @@ const PARTS = [
 
 const hasHeap = (run: Run): run is Run & { heap: Heap } => run.heap !== undefined;
 
-const evidenceOf = ({ bands }: Finding) => (bands.length > 0 ? { band: bands[0] } : undefined);
+function evidenceOf({ kind, bands }: Finding): Place | undefined {
+  if (bands.length > 0) return { band: bands[0] };
+  return kind === "waste" ? { sort: "waste" } : undefined;
+}
+
+/** A leak that has gone is good news, and must not look like a new one. */
+function findingsOf({ findings, bands }: Diff): Finding[] {
+  const isFixed = (finding: Finding) =>
+    finding.kind === "leak" && !bands?.leaks[1][finding.bands[0] ?? 0];
+  return findings.map((finding) => (isFixed(finding) ? { ...finding, kind: "fixed" } : finding));
+}
 
 export function DiffPage({
   runs,
@@ -56,7 +66,7 @@ export function DiffPage({
       </Header>
       <Warnings runs={runs} />
       <main>
-        <Findings findings={diff.findings} {...{ evidenceOf, place, go }} />
+        <Findings findings={findingsOf(diff)} {...{ evidenceOf, place, go }} />
         {diff.bands && hasHeap(before) && hasHeap(after) ? (
           <HeapDiff runs={[before, after]} changes={diff.bands} place={place} go={go} />
         ) : (

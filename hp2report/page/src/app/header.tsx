@@ -94,8 +94,8 @@ export function Warnings({ runs }: { runs: Run[] }) {
         return [
           damage && (
             <p class="banner damage" role="alert">
-              <b>{which}This file is damaged or unfinished.</b> Only the part before this is shown:{" "}
-              {damage}
+              <b>{which}This file is damaged or unfinished.</b> What came before the damage is
+              shown. Reading stopped at {damage}.
             </p>
           ),
           ...notices.map((notice) => <p class="banner">{which + notice}</p>),

@@ -42,11 +42,13 @@ export function Markers(props: { drawing: Drawing; markers: Run["markers"]; widt
   );
 }
 
-export function PointLabel({ x, y, text }: { x: number; y: number; text: string }) {
+/** Without a height, it names a moment and not a point. */
+export function PointLabel({ x, y, text }: { x: number; y?: number; text: string }) {
+  const place = { left: percent(x), bottom: y === undefined ? undefined : percent(y) };
   return (
     <div
-      class={x > 0.5 ? "point leftward" : "point"}
-      style={{ left: percent(x), bottom: percent(y) }}
+      class={`point${x > 0.5 ? " leftward" : ""}${y === undefined ? " moment" : ""}`}
+      style={place}
     >
       <span>{text}</span>
     </div>

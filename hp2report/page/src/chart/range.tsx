@@ -20,7 +20,7 @@ export function rangeOf(whole: Range, place: Place): Range {
 }
 
 /** A range grows until it holds two of `times`, so that there is always something to draw. */
-export function picking(whole: Range, times: Numbers, { go }: Navigation): Picking {
+export function picking(whole: Range, times: Numbers, { place, go }: Navigation): Picking {
   return {
     onRange(from = whole.from, to = whole.to) {
       const decimals = Math.min(9, Math.max(0, Math.ceil(3 - Math.log10(to - from))));
@@ -37,7 +37,7 @@ export function picking(whole: Range, times: Numbers, { go }: Navigation): Picki
         at: undefined,
       });
     },
-    onInstant: (at) => go({ at }),
+    onInstant: (at) => go({ at }, place.at === undefined ? undefined : "replace"),
   };
 }
 

@@ -129,7 +129,7 @@ export function TimeChart(props: Props) {
         {peak && (
           <PointLabel
             x={left(peak.column)}
-            y={drawing.form === "stacked" ? Math.min(1, peakHeight) : 0.96}
+            y={drawing.form === "stacked" ? Math.min(1, peakHeight) : undefined}
             text={peak.text}
           />
         )}

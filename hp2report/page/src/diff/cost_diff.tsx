@@ -1,5 +1,5 @@
 // Two time profiles: flame graphs on one scale, over the cost centres that changed.
-import { useMemo, useState } from "preact/hooks";
+import { useMemo } from "preact/hooks";
 import { percent } from "../chart/annotations";
 import type { Diff, Run } from "../data/schema";
 import { largest } from "../select/columns";
@@ -35,10 +35,12 @@ interface SideProps {
   most: number;
   show: (amount: number) => string;
   marked?: string;
+  frame?: number;
+  onZoom: (frame: number) => void;
 }
 
-function Side({ title, tree, most, show, marked }: SideProps) {
-  const [root, setRoot] = useState(0);
+function Side({ title, tree, most, show, marked, frame = 0, onZoom }: SideProps) {
+  const root = tree.total(frame) > 0 ? frame : 0;
   const { names } = tree.stacks.centres;
   const isMarked =
     marked === undefined
@@ -51,7 +53,7 @@ function Side({ title, tree, most, show, marked }: SideProps) {
         <span class="hint">{show(tree.total(0))}</span>
       </div>
       <div class="scaled" style={{ width: percent(root === 0 ? tree.total(0) / most : 1) }}>
-        <Flame {...{ tree, root, show, isMarked }} onZoom={setRoot} />
+        <Flame {...{ tree, root, show, isMarked }} onZoom={onZoom} />
       </div>
     </div>
   );
@@ -84,7 +86,9 @@ export function CostDiff({
           <div class="pair">
             {trees.map((tree, position) => (
               <Side
-                key={`${metric.key}-${position}`}
+                key={position}
+                frame={position === 0 ? place.frame : place.frameAfter}
+                onZoom={(frame) => go(position === 0 ? { frame } : { frameAfter: frame })}
                 title={position === 0 ? "Before" : "After"}
                 {...{ tree, most, show: metric.show }}
                 marked={changes.names[place.band ?? -1]}

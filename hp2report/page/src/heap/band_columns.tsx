@@ -168,6 +168,7 @@ export function bandColumns(ranking: Ranking, title: string, charted: () => Char
       title: view.layer === 0 ? "Waste" : "Unused or idle",
       hint: "How its bytes divide among the states. Sorts by the amount wasted",
       width: 196,
+      widthOnAPhone: 90,
       expendable: 1,
       sortBy: (band) => ranking.waste(band),
       cell: (band) => <StateBar shares={sharesOf(ranking.areas, [band])} view={view} />,

@@ -18,12 +18,12 @@ interface Props extends Range {
   ranking: Ranking;
   band: number;
   colour: string;
-  /** False when the main chart shows the same. */
-  withChart: boolean;
+  /** Whether the main chart shows the same. */
+  repeated: boolean;
   onClose: () => void;
 }
 
-export function BandDetail({ run, ranking, band, colour, from, to, withChart, onClose }: Props) {
+export function BandDetail({ run, ranking, band, colour, from, to, repeated, onClose }: Props) {
   const { grouping, focus } = ranking;
   const { heap, view } = grouping;
   const drawing = useMemo((): Drawing => {
@@ -56,10 +56,10 @@ export function BandDetail({ run, ranking, band, colour, from, to, withChart, on
         ]}
       />
       <Source location={location} />
-      {withChart && (
+      <div class={repeated ? "repeated" : undefined}>
         <TimeChart label="This band over time" drawing={drawing} instant={focus.instant} />
-      )}
-      {withChart && heap.biography && <Legend drawing={drawing} />}
+        {heap.biography && <Legend drawing={drawing} />}
+      </div>
       {run.stacks && <BandStacks stacks={run.stacks} ranking={ranking} band={band} />}
     </Detail>
   );

@@ -8,6 +8,10 @@ import { shortLocation, showCount } from "../widgets/format";
 import { assignColours, CHART_BANDS, OTHER_COLOUR, stateColour } from "../widgets/palette";
 import { meaningsIn } from "./states";
 
+/** The bands of the biography view have GHC's names: LAG, USE, DRAG, VOID and INHERENT_USE. */
+const stateOf = ({ names }: View, band: number) =>
+  STATES.find((state) => state === names[band]?.toLowerCase()) ?? "inherent";
+
 export function chartRoom({ heap }: Grouping): number {
   const asked = heap.chart.bands ?? CHART_BANDS;
   return asked === 0 ? Infinity : asked;
@@ -15,7 +19,9 @@ export function chartRoom({ heap }: Grouping): number {
 
 /** The pinned bands, and as many of the first rows as there is room for. */
 export function chartedBands(grouping: Grouping, rows: number[], pins: number[]): number[] {
-  if (grouping.view.byState) return [...rows].sort((a, b) => a - b);
+  const { view } = grouping;
+  if (view.name === "biography")
+    return sorted(rows, (band) => -STATES.indexOf(stateOf(view, band)));
   const room = Math.max(0, chartRoom(grouping) - pins.length);
   const first = rows.slice(0, room + pins.length).filter((band) => !pins.includes(band));
   return [...first.slice(0, room), ...pins];
@@ -29,8 +35,8 @@ export function settledBands(grouping: Grouping): number[] {
 }
 
 export function coloursOf(view: View, bands: number[], settled: number[]): Map<number, string> {
-  if (!view.byState) return assignColours(bands, settled);
-  return new Map(bands.map((band) => [band, stateColour(STATES[band] ?? "inherent")]));
+  if (view.name !== "biography") return assignColours(bands, settled);
+  return new Map(bands.map((band) => [band, stateColour(stateOf(view, band))]));
 }
 
 /** A band's name, with its location if that is needed to tell it from the others. */

@@ -95,7 +95,7 @@ export function HeapTab({ run, heap, place, go }: Navigation & { run: Run; heap:
             {...{ run, ranking, ...rangeOf(run, ranking.focus.zoomed ? place : {}) }}
             band={place.band}
             colour={colours.get(place.band) ?? bandColour(0)}
-            withChart={alone.join() !== String(place.band)}
+            repeated={alone.join() === String(place.band)}
             onClose={() => go({ band: undefined })}
           />
         )}

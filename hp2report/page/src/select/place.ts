@@ -1,10 +1,10 @@
 // Everything that the reader has chosen, which is kept in the URL's fragment. The URL may have been
 // edited, so whoever uses a name or an index checks it against the data.
-import { useCallback, useEffect, useMemo, useState } from "preact/hooks";
+import { useCallback, useEffect, useMemo, useRef, useState } from "preact/hooks";
 
 const TEXTS = ["run", "tab", "by", "only", "form", "find", "sort", "metric", "theme"] as const;
 const TIMES = ["from", "to", "at"] as const;
-const INDICES = ["band", "other", "frame", "finding"] as const;
+const INDICES = ["band", "other", "frame", "frameAfter", "finding"] as const;
 const FLAGS = ["solo", "gauges", "reverse"] as const;
 
 export type Place = Partial<
@@ -57,11 +57,14 @@ export function useNavigation(): Navigation {
     addEventListener("hashchange", follow);
     return () => removeEventListener("hashchange", follow);
   }, []);
+  // Browsers refuse a burst of changes to the address, so the page does not read its own back.
+  const latest = useRef(fragment);
+  latest.current = fragment;
   const go = useCallback<Go>((change, how) => {
-    const next = spell({ ...parse(location.hash), ...change });
-    if (how === "replace") history.replaceState(null, "", next);
-    else if (next !== (location.hash || "#")) history.pushState(null, "", next);
-    setFragment(next);
+    const next = spell({ ...parse(latest.current), ...change });
+    if (next === (latest.current || "#")) return;
+    setFragment((latest.current = next));
+    history[how === "replace" ? "replaceState" : "pushState"](null, "", next);
   }, []);
   return useMemo(() => ({ place: parse(fragment), go }), [fragment, go]);
 }

@@ -1,6 +1,7 @@
 // A table of any length: only the rows in sight are in the document.
 import type { ComponentChildren } from "preact";
 import { useEffect, useId, useMemo, useRef, useState } from "preact/hooks";
+import { largest, sum } from "../select/columns";
 import type { Navigation, Place } from "../select/place";
 import { sorted, type SortKey } from "../select/rows";
 import { onKeys, useSize } from "./hooks";
@@ -8,6 +9,8 @@ import { onKeys, useSize } from "./hooks";
 const ROW_HEIGHT = 30;
 const SPARE_ROWS = 6;
 const LEAST_FLEXIBLE_WIDTH = 170;
+const PHONE_WIDTH = 520;
+const LEAST_FLEXIBLE_WIDTH_ON_A_PHONE = 120;
 
 export interface Column {
   key: string;
@@ -15,6 +18,7 @@ export interface Column {
   hint?: string;
   /** In pixels. The column without one takes what is left. */
   width?: number;
+  widthOnAPhone?: number;
   /** Whether it takes a share of any room to spare. */
   grows?: boolean;
   numeric?: boolean;
@@ -40,14 +44,19 @@ export function inOrder(rows: number[], columns: Column[], order: Order): number
   return sortBy ? sorted(rows, sortBy, order.reverse) : rows;
 }
 
-function fitting(columns: Column[], room: number): Column[] {
-  const needed = columns.reduce((sum, { width }) => sum + (width ?? LEAST_FLEXIBLE_WIDTH), 0);
-  const worst = Math.max(...columns.map(({ expendable }) => expendable ?? 0));
-  if (needed <= room || worst === 0) return columns;
-  return fitting(
-    columns.filter(({ expendable }) => expendable !== worst),
-    room,
-  );
+function fitting(all: Column[], room: number): Column[] {
+  const phone = room < PHONE_WIDTH;
+  const flexible = phone ? LEAST_FLEXIBLE_WIDTH_ON_A_PHONE : LEAST_FLEXIBLE_WIDTH;
+  let columns = all.map((column) => ({
+    ...column,
+    width: (phone ? column.widthOnAPhone : undefined) ?? column.width,
+  }));
+  while (sum(columns.map(({ width }) => width ?? flexible)) > room) {
+    const worst = largest(columns.map(({ expendable }) => expendable ?? 0));
+    if (worst === 0) break;
+    columns = columns.filter(({ expendable }) => expendable !== worst);
+  }
+  return columns;
 }
 
 function trackOf({ width, grows }: Column): string {
