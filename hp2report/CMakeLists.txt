@@ -41,3 +41,4 @@ set_source_files_properties(cli/options.cpp PROPERTIES
   COMPILE_OPTIONS -O0 COMPILE_DEFINITIONS DRAGNET_VERSION="${PROJECT_VERSION}")
 
 install(TARGETS hp2report)
+install(FILES ${PROJECT_SOURCE_DIR}/man/hp2report.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)

@@ -168,10 +168,13 @@ void explain_bands(Diff& diff) {
     diff.findings.push_back(std::move(finding));
   }
   if (diff.before.profile.has_biography && diff.after.profile.has_biography) {
+    const auto show = [](double area) { return show_bytes(area) + "·s"; };
     diff.findings.push_back(
         {FindingKind::waste,
-         fmt::format("Waste went from {} to {} of all byte-seconds.",
-                     show_share(before.waste_share()), show_share(after.waste_share()))});
+         fmt::format(
+             "{}. It was {} of all byte-seconds, and is {}.",
+             movement("Waste", {before.state_areas.waste(), after.state_areas.waste()}, show),
+             show_share(before.waste_share()), show_share(after.waste_share()))});
   }
   if (const double unnamed = std::max(before.unnamed_share, after.unnamed_share);
       unnamed >= 0.005) {

@@ -151,7 +151,7 @@ void choose_top(const Selection& selection, HeapAnalysis& heap) {
 }  // namespace
 
 State StateAreas::worst() const {
-  return std::ranges::max({State::drag, State::void_, State::lag}, {},
+  return std::ranges::max(std::array{State::drag, State::void_, State::lag}, {},
                           [this](State state) { return (*this)[state]; });
 }
 

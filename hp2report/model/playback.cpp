@@ -8,6 +8,13 @@
 namespace dragnet::report {
 namespace {
 
+template <class Item>
+Item item_at(const char* items, std::size_t index) {
+  Item item;
+  std::memcpy(&item, items + index * sizeof item, sizeof item);
+  return item;
+}
+
 State state_labelled(std::string_view label) {
   const auto* found = std::ranges::find(kStateLabels, label);
   return found == kStateLabels.end() ? State::inherent : kStates[found - kStateLabels.begin()];
@@ -63,20 +70,21 @@ void Playback::advance_to(std::size_t census) {
     return;
   }
   // These censuses stand alone, so the ones between need no reading.
+  if (!profile_.is_dragnet()) return play_samples(target);
+  start_listing();
+  play_rows(target.offset + target.cell_bytes, target.retained_bytes);
+  end_listing();
+}
+
+void Playback::start_listing() {
   const auto listed = changed_.list().first(listed_);
   listed_before_.assign(listed.begin(), listed.end());
   changed_.clear();
-  if (profile_.is_dragnet()) {
-    play_rows(target.offset + target.cell_bytes, target.retained_bytes);
-  } else {
-    play_samples(target);
-  }
-  listed_ = changed_.list().size();
-  forget_unlisted();
 }
 
-void Playback::forget_unlisted() {
-  if (std::ranges::equal(listed_before_, changed_.list())) return;
+// What the census before listed, and this one does not, is gone.
+void Playback::end_listing() {
+  listed_ = changed_.list().size();
   for (const Index series : listed_before_) {
     if (!changed_.add(series)) continue;
     live_[series] = 0;
@@ -85,25 +93,33 @@ void Playback::forget_unlisted() {
 }
 
 void Playback::play_samples(const Census& census) {
-  const std::string_view words =
-      profile_.recording.rows.read(census.offset, census.cell_bytes, scratch_);
-  const auto take = [](const char*& next) {
-    std::uint64_t word = 0;
-    std::memcpy(&word, next, sizeof word);
-    next += sizeof word;
-    return word;
-  };
-  for (const char *next = words.data(), *end = next + words.size(); next != end;) {
-    const std::uint64_t word = take(next);
-    const auto cell = static_cast<Index>(word & Recording::kCellMask);
-    std::uint64_t bytes = word >> Recording::kCellBits;
-    if (bytes == Recording::kBytesFollow) [[unlikely]]
-      bytes = take(next);
-    // A label can come twice in one census, and then adds up.
-    if (!changed_.add(cell)) [[unlikely]]
-      bytes += live_[cell];
-    live_[cell] = static_cast<std::int64_t>(bytes);
+  const char* bytes =
+      profile_.recording.rows.read(census.offset, census.cell_bytes, scratch_).data();
+  const auto block = item_at<SampleBlock>(bytes, 0);
+  bytes += sizeof block;
+  block.width == 4 ? play_block<std::uint32_t>(block, bytes)
+                   : play_block<std::int64_t>(block, bytes);
+}
+
+template <class Bytes>
+void Playback::play_block(const SampleBlock& block, const char* values) {
+  if (std::exchange(cells_offset_, block.cells_offset) == block.cells_offset &&
+      listed_ == block.rows) {
+    const std::span<const Index> cells = changed_.list().first(listed_);
+    for (std::size_t row = 0; row < cells.size(); ++row)
+      live_[cells[row]] = item_at<Bytes>(values, row);
+    return;
   }
+  const char* cells =
+      profile_.recording.rows.read(block.cells_offset, block.rows * sizeof(Index), cells_scratch_)
+          .data();
+  start_listing();
+  for (std::size_t row = 0; row < block.rows; ++row) {
+    const auto cell = item_at<Index>(cells, row);
+    // A label can come twice in one census, and then adds up.
+    live_[cell] = (changed_.add(cell) ? 0 : live_[cell]) + item_at<Bytes>(values, row);
+  }
+  end_listing();
 }
 
 void Playback::play_rows(std::uint64_t offset, std::size_t size) {

@@ -77,8 +77,11 @@ class Playback {
   };
 
   void play_samples(const Census& census);
+  template <class Bytes>
+  void play_block(const SampleBlock& block, const char* values);
+  void start_listing();
   void play_rows(std::uint64_t offset, std::size_t size);
-  void forget_unlisted();
+  void end_listing();
 
   const Profile& profile_;
   Layer layer_;
@@ -89,9 +92,11 @@ class Playback {
   // Where each census names all that is live: how many of `changed_` it named, and room to work.
   std::size_t listed_ = 0;
   std::vector<Index> listed_before_;
+  std::uint64_t cells_offset_ = 0;  // of GHC's last census
   ChangeList changed_;
   CorrectionSpool::Cursor corrections_;
   std::string scratch_;
+  std::string cells_scratch_;
 };
 
 // The same for the bands of a view, counting only some states.

@@ -106,13 +106,17 @@ struct Census {
 
 using CorrectionSpool = SortedSpool<format::Correction, &format::Correction::era>;
 
-// The rows of every census. Only readers and `Playback` look inside. Dragnet's rows keep their
-// codec, with indices for ids. One of GHC's is a word: a cell in the low bits, and its bytes above.
-struct Recording {
-  static constexpr unsigned kCellBits = 22;
-  static constexpr std::uint64_t kCellMask = (1U << kCellBits) - 1;
-  static constexpr std::uint64_t kBytesFollow = ~std::uint64_t{0} >> kCellBits;  // in the next word
+// One of GHC's censuses on the tape. Each row's bytes follow. Its cells lie elsewhere, since a
+// census that lists the same ones as the census before shares that list.
+struct SampleBlock {
+  std::uint64_t cells_offset = 0;
+  std::uint32_t rows = 0;
+  std::uint32_t width = 0;  // 4 or 8
+};
 
+// The rows of every census. Only readers and `Playback` look inside. Dragnet's rows keep their
+// codec, with indices for ids.
+struct Recording {
   Tape rows{16 * Tape::kChunk};
   CorrectionSpool corrections;
 };

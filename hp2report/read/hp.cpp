@@ -169,8 +169,8 @@ class HpReader {
     Definitions definitions(profile_);
     interpret_labels(profile_, definitions);
     // The runtime closes the file with an empty census.
-    profile_.finished = !profile_.truncated() && profile_.censuses.size() > 1 &&
-                        profile_.censuses.back().cell_bytes == 0;
+    profile_.finished =
+        !profile_.truncated() && profile_.censuses.size() > 1 && profile_.censuses.back().live == 0;
   }
 
   Input& input_;

@@ -178,7 +178,7 @@ class ProfJsonReader : public nlohmann::json_sax<nlohmann::json> {
   // GHC does not escape quotes in the program's name and arguments, which come first.
   bool skip_unescaped_arguments() {
     const std::string_view window = input_.peek(limits::kLineBytes / 4);
-    const std::string_view head = window.substr(0, window.find("\n\"end_time\":"));
+    const std::string_view head = window.substr(0, window.find("\"end_time\":"));
     if (head.size() == window.size() || nlohmann::json::accept(std::string(head) + "\"\":0}"))
       return false;
     constexpr std::string_view kList = "\"arguments\": [\"";

@@ -48,13 +48,16 @@ class SampleRecorder {
   [[gnu::always_inline]] void add(Index cell, std::uint64_t bytes) {
     followers_[slot_] = cell;
     slot_ = cell + 1;
-    if (bytes >= Recording::kBytesFollow || used_ == rows_.size()) [[unlikely]]
+    if (bytes > kNarrowBytes || used_ == cells_.size()) [[unlikely]]
       return add_slowly(cell, bytes);
-    rows_[used_++] = bytes << Recording::kCellBits | cell;
+    cells_[used_] = cell;
+    narrow_[used_++] = static_cast<std::uint32_t>(bytes);
     total_ += bytes;
   }
 
  private:
+  static constexpr std::uint64_t kNarrowBytes = 0xFFFFFFFF;
+
   // Labels are short, and a call to memcmp takes longer than comparing them.
   static bool same_bytes(const char* text, const std::string& label) {
     constexpr std::size_t kWord = 8;
@@ -68,11 +71,16 @@ class SampleRecorder {
   void add_slowly(Index cell, std::uint64_t bytes);
 
   Profile& profile_;
-  absl::flat_hash_map<std::string, Index> cells_;
+  absl::flat_hash_map<std::string, Index> labels_;
   std::vector<Index> followers_ = {kNone};  // of the start of a census, then of each cell
   std::size_t slot_ = 0;
-  std::vector<std::uint64_t> rows_;
+  // The open census: `used_` rows, and those of them whose bytes need more than 32 bits.
+  std::vector<Index> cells_;
+  std::vector<std::uint32_t> narrow_;
+  std::vector<std::pair<std::size_t, std::uint64_t>> wide_;
   std::size_t used_ = 0;
+  std::vector<Index> taped_cells_;
+  std::uint64_t taped_offset_ = 0;
   std::uint64_t total_ = 0;
   double time_ = 0;
   bool open_ = false;

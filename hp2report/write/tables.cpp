@@ -80,7 +80,9 @@ Table band_table(const Report& report, const HeapAnalysis& heap, std::size_t row
                  {"WHERE", Fit::keep_end}};
   const std::vector<Index> bands = bands_to_list(report, heap, rows, brief);
   const bool peaks_differ = std::ranges::any_of(bands, [&](Index band) {
-    return heap.figures[band].peak_bytes - heap.figures[band].bytes_at_peak > heap.peak_bytes / 20;
+    const BandFigures& figures = heap.figures[band];
+    return figures.peak_bytes - figures.bytes_at_peak >
+           std::min(heap.peak_bytes / 20, figures.peak_bytes / 2);
   });
   for (const Index index : bands) {
     const Band& band = heap.grouping.bands[index];
