@@ -1,3 +1,7 @@
 if(DRAGNET_EXAMPLES)
   add_subdirectory(twins)
 endif()
+if(DRAGNET_BENCHMARKS)
+  add_subdirectory(micro)
+  add_subdirectory(probes)
+endif()

@@ -1,4 +1,4 @@
-foreach(name chain mean queens stream table trees parfib partrees)
+foreach(name chain mean queens stream table trees parfib partrees interp parser memo arrays stacks)
   add_executable(twin-${name} ${name}.cpp)
   target_link_libraries(twin-${name} PRIVATE dragnet::runtime)
   add_executable(twin-${name}-plain ${name}.cpp)

@@ -1,0 +1,5 @@
+foreach(name steady contexts)
+  add_executable(probe-${name} ${name}.cpp)
+  target_include_directories(probe-${name} PRIVATE ${PROJECT_SOURCE_DIR})
+  target_link_libraries(probe-${name} PRIVATE dragnet::runtime)
+endforeach()
