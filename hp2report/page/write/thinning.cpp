@@ -10,13 +10,20 @@
 namespace dragnet::report::page {
 namespace {
 
-// Values are series times columns.
 constexpr std::size_t kMostValues = 1'000'000;
 constexpr std::size_t kMostExactValues = 600'000;
 constexpr std::size_t kMostColumns = 1000;
 constexpr std::size_t kFewestColumns = 32;
 constexpr std::size_t kBandPeaksKept = 16;
 constexpr unsigned kRoundedBits = 8;
+
+// A series seldom changes in every state at once, unless the log's own rows are many.
+std::size_t values_per_column(const Profile& profile) {
+  constexpr std::size_t kBusyRowBytes = 4 << 20;
+  const bool busy = profile.has_biography && profile.recording.rows.size() > kBusyRowBytes;
+  const std::size_t series = profile.cells.size() + profile.retained_parts.size();
+  return std::max<std::size_t>(1, series) * (busy ? 3 : 1);
+}
 
 // Positions within the analysed range.
 std::vector<std::size_t> thinned_positions(const Profile& profile, const HeapAnalysis& heap,
@@ -92,9 +99,8 @@ class PlaneCoder {
 }  // namespace
 
 Thinning thin(const Profile& profile, const HeapAnalysis& heap) {
-  const std::size_t series =
-      std::max<std::size_t>(1, profile.cells.size() + profile.retained_parts.size());
-  const std::size_t room = std::clamp(kMostValues / series, kFewestColumns, kMostColumns);
+  const std::size_t values = values_per_column(profile);
+  const std::size_t room = std::clamp(kMostValues / values, kFewestColumns, kMostColumns);
   Thinning thinning;
   if (heap.totals.size() > room) {
     thinning.columns = thinned_positions(profile, heap, room);
@@ -104,7 +110,7 @@ Thinning thin(const Profile& profile, const HeapAnalysis& heap) {
   }
   for (std::size_t& column : thinning.columns) column += heap.first;
   thinning.weights = column_weights(profile, thinning.columns);
-  if (series * thinning.columns.size() > kMostExactValues) thinning.precision = kRoundedBits;
+  if (values * thinning.columns.size() > kMostExactValues) thinning.precision = kRoundedBits;
   return thinning;
 }
 
