@@ -1,5 +1,6 @@
 #include "runtime/eval/thunks.hpp"
 
+#include "dragnet/function.hpp"
 #include "dragnet/parallel.hpp"
 #include "dragnet/snapshot.hpp"
 #include "runtime/eval/backtrace.hpp"

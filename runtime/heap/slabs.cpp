@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "dragnet/detail/layout.hpp"
+
 namespace dragnet::runtime {
 namespace {
 
