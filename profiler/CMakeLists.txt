@@ -3,7 +3,7 @@ add_library(dragnet_format INTERFACE)
 target_include_directories(dragnet_format INTERFACE
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}> $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 
-pkg_check_modules(zstd REQUIRED IMPORTED_TARGET GLOBAL libzstd)
+pkg_check_modules(dragnet_zstd REQUIRED IMPORTED_TARGET GLOBAL libzstd)
 
 add_library(dragnet_profiler STATIC
   bands.cpp
@@ -23,7 +23,7 @@ add_library(dragnet_profiler STATIC
   output/text.cpp)
 target_link_libraries(dragnet_profiler
   PUBLIC dragnet_format absl::flat_hash_map fmt::fmt
-  PRIVATE PkgConfig::zstd ${CMAKE_DL_LIBS})
+  PRIVATE PkgConfig::dragnet_zstd ${CMAKE_DL_LIBS})
 # The shared fmt would bring the system's libstdc++ into every program that is profiled by preloading.
 target_compile_definitions(dragnet_profiler PRIVATE FMT_HEADER_ONLY DRAGNET_VERSION="${PROJECT_VERSION}")
 set_target_properties(dragnet_profiler PROPERTIES POSITION_INDEPENDENT_CODE ON UNITY_BUILD_BATCH_SIZE 0)

@@ -1,5 +1,5 @@
 find_package(Boost REQUIRED COMPONENTS context)
-pkg_check_modules(jemalloc REQUIRED IMPORTED_TARGET GLOBAL jemalloc)
+pkg_check_modules(dragnet_jemalloc REQUIRED IMPORTED_TARGET GLOBAL jemalloc)
 
 # One source, built with and without the profiling header.
 function(dragnet_add_runtime name profiling)
@@ -42,7 +42,7 @@ function(dragnet_add_runtime name profiling)
     PRIVATE dragnet_rts absl::flat_hash_set absl::strings Boost::context Threads::Threads)
   # A sanitizer brings its own malloc.
   if(NOT DRAGNET_SANITIZE)
-    target_link_libraries(dragnet_${name} PRIVATE PkgConfig::jemalloc)
+    target_link_libraries(dragnet_${name} PRIVATE PkgConfig::dragnet_jemalloc)
   endif()
 endfunction()
 
