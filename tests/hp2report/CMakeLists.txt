@@ -12,7 +12,7 @@ add_dependencies(test-hp2report hp2report)
 set_target_properties(test-hp2report hp2report_test_support PROPERTIES
   UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 
-# scripts/fuzz-report builds and runs these.
+# scripts/fuzz builds and runs these.
 if(DRAGNET_SANITIZE MATCHES fuzzer-no-link)
   foreach(name any_file events)
     add_executable(fuzz-report-${name} fuzz/${name}.cpp)
