@@ -111,4 +111,9 @@ describe("a native program's log", () => {
       await drag(page, 0.1, 0.7);
       await assertAgrees(page, summary(log, ...(await rangeOptions(page))), { trends: false });
     }));
+
+  it("shows the error of a change", () =>
+    visit(writePage("diff", log, log), async (page) => {
+      assert.match((await textsOf(page, "[data-column=error]")).join(), /±/);
+    }));
 });

@@ -22,9 +22,7 @@ Json describe_time(const Profile& profile, const HotSpots& spots, Draft& draft) 
     locations.push_back(profile.cost_centres[spot.cost_centre].location);
   draft.excerpts.add(locations);
 
-  const auto of_stacks = [&](double Costs::*cost) {
-    return archive.reals(profile.stacks, [cost](const Stack& stack) { return stack.costs.*cost; });
-  };
+  const auto of_stacks = [&](double Costs::*cost) { return archive.reals(spots.by_stack, cost); };
   const auto of_spots = [&](Costs HotSpot::*costs, double Costs::*cost) {
     return archive.reals(rows, [=](const HotSpot& spot) { return spot.*costs.*cost; });
   };

@@ -55,11 +55,14 @@ fs::path Excerpts::find_file(std::string name) const {
 }
 
 const std::vector<std::string>& Excerpts::lines_of(std::string_view name) {
-  if (const auto known = files_.find(name); known != files_.end()) return known->second;
-  std::vector<std::string>& lines = files_[std::string(name)];
-  std::ifstream file(find_file(std::string(name)));
-  for (std::string line; std::getline(file, line);) lines.push_back(line);
-  return lines;
+  const auto [path, new_name] = paths_.try_emplace(std::string(name));
+  if (new_name) path->second = find_file(path->first);
+  const auto [lines, new_file] = files_.try_emplace(path->second);
+  if (new_file) {
+    std::ifstream file(path->second);
+    for (std::string line; std::getline(file, line);) lines->second.push_back(line);
+  }
+  return lines->second;
 }
 
 void Excerpts::add(const std::vector<std::string_view>& locations) {

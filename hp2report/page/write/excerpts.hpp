@@ -33,7 +33,8 @@ class Excerpts {
   const std::vector<std::string>& lines_of(std::string_view name);
 
   std::filesystem::path folder_;
-  std::map<std::string, std::vector<std::string>, std::less<>> files_;
+  std::map<std::string, std::filesystem::path> paths_;  // by the name that the profile gives
+  std::map<std::filesystem::path, std::vector<std::string>> files_;
   std::map<std::string, Excerpt> found_;
 };
 

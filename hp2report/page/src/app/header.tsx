@@ -4,7 +4,14 @@ import { useContext } from "preact/hooks";
 import type { Run } from "../data/schema";
 import type { Go } from "../select/place";
 import { Facts } from "../widgets/controls";
-import { showBytes, showByteSeconds, showCount, showSeconds, showShare } from "../widgets/format";
+import {
+  showBytes,
+  showByteSeconds,
+  showCount,
+  showError,
+  showSeconds,
+  showShare,
+} from "../widgets/format";
 import { Theme } from "../widgets/hooks";
 
 type Fact = readonly [term: string, value: string];
@@ -12,9 +19,8 @@ type Fact = readonly [term: string, value: string];
 export function factsOf({ heap, time, from, to }: Run): Fact[] {
   if (heap) {
     const { peakBytes, peakError, wasteShare } = heap.views[0].analysis;
-    const error = peakError > 0 ? ` ±${showBytes(peakError)}` : "";
     return [
-      ["Peak", showBytes(peakBytes) + error],
+      ["Peak", `${showBytes(peakBytes)} ${showError(peakError)}`.trim()],
       ["Wasted", heap.biography && heap.views[0].layer === 0 ? showShare(wasteShare) : ""],
       ["Length", showSeconds(to - from)],
       ["Censuses", showCount(heap.censuses)],

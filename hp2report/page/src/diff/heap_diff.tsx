@@ -11,10 +11,10 @@ import { highest, largest, spanOf } from "../select/columns";
 import { Grouping } from "../select/grouping";
 import type { Navigation } from "../select/place";
 import { indices } from "../select/rows";
-import { Name, Sparkline } from "../widgets/cells";
+import { Figure, Name, Sparkline } from "../widgets/cells";
 import { Facts, Narrowing, Swatch } from "../widgets/controls";
 import { Detail, Source } from "../widgets/detail";
-import { capitalised, showBytes, showByteSeconds, showChange } from "../widgets/format";
+import { capitalised, showBytes, showByteSeconds, showChange, showError } from "../widgets/format";
 import { bandColour, OTHER_COLOUR } from "../widgets/palette";
 import type { Column } from "../widgets/table";
 import {
@@ -85,6 +85,25 @@ function Badges({ changes, row }: { changes: Changes; row: number }) {
   return before === after ? null : <span class="badge">{after ? "New" : "Gone"}</span>;
 }
 
+function errorColumns(sides: Side[]): Column[] {
+  if (!sides.some(({ grouping }) => grouping.heap.sampled)) return [];
+  const errors = sides.map(({ grouping }) =>
+    grouping.errorsAtOwnPeaks(spanOf(grouping.heap.times)),
+  );
+  const cell = (row: number) => {
+    const error = Math.hypot(
+      ...sides.map(({ bandOf }, side) => errors[side]?.[bandOf[row] ?? -1] ?? 0),
+    );
+    return (
+      <Figure class="muted" value={error}>
+        {showError(error)}
+      </Figure>
+    );
+  };
+  const hint = "The heaps were sampled: this is the standard error of the change in peak";
+  return [{ key: "error", title: "Error", hint, width: 90, numeric: true, expendable: 1, cell }];
+}
+
 function columnsOf(sides: Side[], changes: Changes, charted: number): Column[] {
   const name = (row: number) => changes.names[row] ?? "";
   const wasted = sides.every(({ grouping }) => grouping.heap.biography);
@@ -122,6 +141,7 @@ function columnsOf(sides: Side[], changes: Changes, charted: number): Column[] {
     },
     ...sideColumns("Peak", changes.peak, showBytes),
     changeColumn("change", "Change in peak", changes.peak, showBytes),
+    ...errorColumns(sides),
     ...(wasted
       ? [
           {

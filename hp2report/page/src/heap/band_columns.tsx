@@ -1,7 +1,7 @@
 // The columns of the table of bands.
 import type { Ranking } from "../select/ranking";
 import { Figure, Location, Name, Sparkline } from "../widgets/cells";
-import { showBytes, showChange, showShare } from "../widgets/format";
+import { showBytes, showChange, showError, showShare } from "../widgets/format";
 import { css } from "../widgets/palette";
 import type { Column } from "../widgets/table";
 import { sharesOf, StateBar } from "./states";
@@ -13,11 +13,6 @@ export interface Charted {
   colours: Map<number, string>;
   pins: number[];
   togglePin: (band: number) => void;
-}
-
-export function showError(ranking: Ranking, band: number): string {
-  const error = ranking.error[band] ?? 0;
-  return error > 0 ? `±${showBytes(error)}` : "";
 }
 
 function Pin({ band, charted }: { band: number; charted: Charted }) {
@@ -142,7 +137,7 @@ export function bandColumns(ranking: Ranking, title: string, charted: () => Char
       expendable: instant === undefined ? 5 : 2,
       cell: (band) => (
         <Figure class="muted" value={ranking.error[band] ?? 0}>
-          {showError(ranking, band)}
+          {showError(ranking.error[band])}
         </Figure>
       ),
     },

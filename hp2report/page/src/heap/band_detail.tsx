@@ -7,8 +7,8 @@ import type { Run } from "../data/schema";
 import type { Ranking } from "../select/ranking";
 import { Facts } from "../widgets/controls";
 import { Detail, Source } from "../widgets/detail";
-import { showBytes, showShare } from "../widgets/format";
-import { showError, showTrend } from "./band_columns";
+import { showBytes, showError, showShare } from "../widgets/format";
+import { showTrend } from "./band_columns";
 import { BandStacks } from "./band_stacks";
 import { bandCurves, biographyCurves } from "./curves";
 import { sharesOf, wholeOf } from "./states";
@@ -32,6 +32,7 @@ export function BandDetail({ run, ranking, band, colour, from, to, repeated, onC
       : bandCurves(grouping, new Map([[band, colour]]), []);
     return { times: heap.times, curves, gauges: [], form: "stacked", from, to };
   }, [grouping, band, colour, from, to]);
+  const peakErrors = useMemo(() => grouping.errorsAtOwnPeaks(focus.span), [ranking]);
   const location = view.locations[band] ?? "";
   const whole = wholeOf(sharesOf(ranking.areas, [band]));
   return (
@@ -43,10 +44,10 @@ export function BandDetail({ run, ranking, band, colour, from, to, repeated, onC
     >
       <Facts
         facts={[
-          ["Own peak", showBytes(ranking.peak[band] ?? 0)],
+          ["Own peak", `${showBytes(ranking.peak[band] ?? 0)} ${showError(peakErrors[band])}`],
           [
             focus.instant === undefined ? "At the peak" : "At the instant",
-            `${showBytes(ranking.atColumn[band] ?? 0)} ${showError(ranking, band)}`,
+            `${showBytes(ranking.atColumn[band] ?? 0)} ${showError(ranking.error[band])}`,
           ],
           ["Trend", showTrend(ranking, band)],
           [

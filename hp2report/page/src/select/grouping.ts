@@ -5,9 +5,11 @@ import {
   type Analysis,
   type Heap,
   type Layer,
+  type Numbers,
   type State,
   type View,
 } from "../data/schema";
+import { highest, sum, type Span } from "./columns";
 
 export class Grouping {
   readonly layer: Layer;
@@ -38,6 +40,29 @@ export class Grouping {
           visit(this.view.byState ? STATES.indexOf(state) : band, series, state, plane);
       });
     }
+  }
+
+  /**
+   * Each band's standard error at the column given for it. Cells are sampled independently, and a
+   * cell's variance is shared out like its bytes.
+   */
+  errorsAt(columnOf: (band: number) => number): Numbers {
+    const variance = new Float64Array(this.bytes.rows);
+    const errors = planeOf(this.heap, this.layer, "error");
+    if (!errors) return variance;
+    const columns = variance.map((_, band) => columnOf(band));
+    const planes = STATES.flatMap((state) => planeOf(this.heap, this.layer, state) ?? []);
+    this.forEachPart((band, series, _, plane) => {
+      const column = columns[band] ?? 0;
+      const live = sum(planes.map((each) => each.at(series, column)));
+      const share = live > 0 ? plane.at(series, column) / live : 0;
+      variance[band] = (variance[band] ?? 0) + errors.at(series, column) ** 2 * share;
+    });
+    return variance.map(Math.sqrt);
+  }
+
+  errorsAtOwnPeaks(span: Span): Numbers {
+    return this.errorsAt((band) => highest(this.bytes.row(band), span));
   }
 
   /** One band's bytes, with a row for each of `STATES`. */

@@ -1,6 +1,5 @@
 // The figures of each band within a range of time, or at an instant.
-import { planeOf } from "../data/planes";
-import { STATES, WASTE, type Numbers, type State } from "../data/schema";
+import { WASTE, type Numbers, type State } from "../data/schema";
 import {
   columnsAt,
   highest,
@@ -72,7 +71,7 @@ export class Ranking {
 
     const givenColumn = instant === undefined ? whole?.figures : undefined;
     this.atColumn = givenColumn?.atPeak ?? this.each((band) => bytes.at(band, this.column));
-    this.error = givenColumn?.error ?? this.errors();
+    this.error = givenColumn?.error ?? grouping.errorsAt(() => this.column);
     this.byteSeconds =
       given?.byteSeconds ?? this.each((band) => weighted(bytes.row(band), heap.weights, span));
     this.seconds = sum(heap.weights.subarray(span.first, span.end));
@@ -131,20 +130,5 @@ export class Ranking {
       sums[band] = (sums[band] ?? 0) + part;
     });
     return areas;
-  }
-
-  /** Cells are sampled independently, and a cell's variance is shared out like its bytes. */
-  private errors(): Numbers {
-    const { heap, layer, bytes } = this.grouping;
-    const variance = new Float64Array(bytes.rows);
-    const errors = planeOf(heap, layer, "error");
-    if (!errors) return variance;
-    const planes = STATES.flatMap((state) => planeOf(heap, layer, state) ?? []);
-    this.grouping.forEachPart((band, series, _, plane) => {
-      const live = sum(planes.map((each) => each.at(series, this.column)));
-      const share = live > 0 ? plane.at(series, this.column) / live : 0;
-      variance[band] = (variance[band] ?? 0) + errors.at(series, this.column) ** 2 * share;
-    });
-    return variance.map(Math.sqrt);
   }
 }

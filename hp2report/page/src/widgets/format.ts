@@ -14,6 +14,8 @@ function scaled(bytes: number, digits: (value: number) => string): string {
 
 export const showBytes = (bytes: number) => scaled(bytes, threeDigits);
 
+export const showError = (error = 0) => (error > 0 ? `±${showBytes(error)}` : "");
+
 export const showByteSeconds = (area: number) => `${showBytes(area)}·s`;
 
 /** Without trailing zeroes, for an axis. */
