@@ -78,8 +78,9 @@ describe("a finding", () => {
       assert.deepEqual(await textsOf(page, ".detail h2"), ["sessions"]);
       assert.match(
         (await textsOf(page, "[aria-selected=true]")).join(),
-        /sessionsLeak.*\+40\.0 kB\/s/,
+        /sessionsLeak/,
       );
+      assert((await textsOf(page, ".detail dd")).includes("+40.0 kB/s"));
       assert((await chartTop(page)) < 500e3);
       await press(page, /^leak.*sessions/);
       assert.deepEqual(await placeOf(page), {});

@@ -85,7 +85,7 @@ export function bandColumns(ranking: Ranking, title: string, charted: () => Char
       key: "location",
       title: "Where",
       width: 170,
-      expendable: 4,
+      expendable: 3,
       sortBy: (band) => view.locations[band] ?? "",
       cell: (band) => <Location location={view.locations[band]} />,
     },
@@ -94,7 +94,7 @@ export function bandColumns(ranking: Ranking, title: string, charted: () => Char
       title: "Over time",
       width: 116,
       grows: true,
-      expendable: 3,
+      expendable: 2,
       cell: (band) => (
         <Sparkline
           lines={[
@@ -154,7 +154,7 @@ export function bandColumns(ranking: Ranking, title: string, charted: () => Char
       hint: "The slope of a line fitted over the range",
       width: 108,
       numeric: true,
-      expendable: 2,
+      expendable: 4,
       sortBy: (band) => ranking.trend[band] ?? 0,
       cell: (band) => <Trend ranking={ranking} band={band} />,
     },
