@@ -23,6 +23,17 @@ struct Sums {
   double y = 0;
   double xy = 0;
   double yy = 0;
+  double steps = 0;
+  double fallen = 0;
+
+  void step(double change) {
+    steps += change * change;
+    fallen += (std::abs(change) - change) / 2;  // without a branch, which noise would defeat
+  }
+  void add(const Sums& other, double sign) {
+    *this = {y + sign * other.y, xy + sign * other.xy, yy + sign * other.yy,
+             steps + sign * other.steps, fallen + sign * other.fallen};
+  }
 };
 
 struct Tally {
@@ -114,7 +125,8 @@ class BandSweep {
   void take(Index band, std::uint32_t at) {
     settle(band, at);
     Tally& tally = tallies_[band];
-    tally.bytes = playback_.live(band);
+    const std::int64_t before = std::exchange(tally.bytes, playback_.live(band));
+    if (at > judged_start_) tally.sums.step(static_cast<double>(tally.bytes - before));
     tally.floor = std::min(tally.floor, tally.bytes);
     if (tally.bytes > tally.peak) [[unlikely]] {
       tally.peak = tally.bytes;
@@ -128,18 +140,15 @@ class BandSweep {
     const bool starts_window = window_ < windows_.size() && at == windows_[window_];
     if (!starts_window && at != heap_.steady_end) return;
     settle_all(at);
-    const auto add = [](Sums& to, const Sums& sums, double sign) {
-      to = {to.y + sign * sums.y, to.xy + sign * sums.xy, to.yy + sign * sums.yy};
-    };
     for (Index band = 0; band < bands_; ++band) {
       const Tally& tally = tallies_[band];
       if (window_ > 0)
         floors_[band * windows_.size() + window_ - 1] = static_cast<double>(tally.floor);
-      if (at == heap_.steady_start) add(steady_[band], tally.sums, -1);
-      if (at == judged_start_) add(judged_[band], tally.sums, -1);
+      if (at == heap_.steady_start) steady_[band].add(tally.sums, -1);
+      if (at == judged_start_) judged_[band].add(tally.sums, -1);
       if (at != heap_.steady_end) continue;
-      add(steady_[band], tally.sums, +1);
-      add(judged_[band], tally.sums, +1);
+      steady_[band].add(tally.sums, +1);
+      judged_[band].add(tally.sums, +1);
     }
   }
 
@@ -221,7 +230,9 @@ class BandSweep {
             sums.y,
             after.xx - before.xx,
             sums.xy,
-            sums.yy};
+            sums.yy,
+            sums.steps,
+            sums.fallen};
   }
 
   void conclude() {
@@ -265,8 +276,8 @@ class BandSweep {
       const auto bytes = static_cast<double>(heap_.totals[at]);
       if (floors.size() < windows_.size() && at == windows_[floors.size()]) floors.push_back(bytes);
       floors.back() = std::min(floors.back(), bytes);
-      if (at >= judged_start_)
-        sums = {sums.y + bytes, sums.xy + bytes * x_of(at), sums.yy + bytes * bytes};
+      if (at >= judged_start_) sums.add({bytes, bytes * x_of(at), bytes * bytes}, +1);
+      if (at > judged_start_) sums.step(bytes - static_cast<double>(heap_.totals[at - 1]));
     }
     const auto peak = static_cast<double>(heap_.peak_bytes);
     const auto leak = find_leak(

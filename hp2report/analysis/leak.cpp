@@ -106,7 +106,13 @@ bool is_beyond_chance(const BandHistory& band, const LeakContext& context, const
   const double needed = kEvidenceForOneBand + std::log(static_cast<double>(context.bands));
   const double swing = band.peak - floors.bytes.back();
   if (band.fit.evidence() >= needed && floors.growth() >= 0.15 * swing) return true;
-  if (shape.fallen == 0 && std::lgamma(static_cast<double>(shape.rises) + 2) >= needed) return true;
+  if (band.fit.steps > 0 && std::pow(floors.growth(), 2) / (2 * band.fit.steps) >= needed)
+    return true;
+  const bool orderly =
+      band.fit.fallen <= 0.05 * floors.growth() ||
+      jitter_of(floors) <= 0.4 * floors.growth() / static_cast<double>(floors.last());
+  if (orderly && shape.fallen == 0 && std::lgamma(static_cast<double>(shape.rises) + 2) >= needed)
+    return true;
   return shape.fallen <= 0.1 * floors.growth() && floors.growth() >= kMostOfTheBand * band.peak &&
          floors.growth() >= std::min(65536.0, 0.01 * context.heap_peak);
 }
@@ -146,7 +152,11 @@ double LineFit::evidence() const {
   // Below this, the spread is rounding error.
   if (slope() <= 0 || spread <= 1e-13 * y * y) return 0;
   const double explained = slope() * (count * xy - x * y) / spread;
-  return -(count - 2) / 2 * std::log(std::max(1 - explained, 1e-12));
+  const double unexplained = std::max(1 - explained, 1e-12);
+  // The Durbin-Watson ratio is 2 for independent noise, and falls towards 0 as it wanders.
+  const double durbin_watson = steps * count / (unexplained * spread);
+  const double independent = durbin_watson >= 1.5 ? 1 : durbin_watson / (4 - durbin_watson);
+  return -(count * independent - 2) / 2 * std::log(unexplained);
 }
 
 std::optional<Leak> find_leak(const BandHistory& band, const LeakContext& context) {

@@ -7,7 +7,8 @@
 //   1. its floor rises throughout, in several steps,
 //   2. it has not levelled off by the end, and
 //   3. chance is ruled out, given how many bands there are to be lucky: the censuses fit a rising
-//      line too well, or too many floors come in rising order, or the rise is most of the band.
+//      line too well, or climb too far for a random walk, or too many floors rise in an orderly
+//      way, or the rise is most of the band.
 //
 // Size plays no part beyond a few hundred bytes, so a slow leak under a large heap is found.
 #pragma once
@@ -31,9 +32,12 @@ struct LineFit {
   double xx = 0;
   double xy = 0;
   double yy = 0;
+  double steps = 0;   // the squares of the changes from one census to the next
+  double fallen = 0;  // the changes downwards
 
   [[nodiscard]] double slope() const;
   // Minus the logarithm of the chance that noise fits a rising line this well, or a little less.
+  // Censuses that stray from the line together count as fewer, so a band that wanders gets little.
   [[nodiscard]] double evidence() const;
 };
 

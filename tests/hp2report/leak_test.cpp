@@ -82,6 +82,17 @@ void expect_verdict(const std::map<std::string, Shape>& shapes, bool leaks) {
 TEST(Leaks, WhatKeepsGrowingIsALeak) { expect_verdict(kLeaking, true); }
 TEST(Leaks, SawtoothWarmUpAndNoiseAreNot) { expect_verdict(kHealthy, false); }
 
+TEST(Leaks, HardlyOneRandomWalkInAHundredPassesForOne) {
+  std::mt19937 random(1);
+  std::uniform_real_distribution<double> step(-1e4, 1e4);
+  Curves curves;
+  for (int band = 0; band < 200; ++band) {
+    std::vector<double>& bytes = curves[fmt::format("band{}", band)] = {1e6};
+    while (bytes.size() < 200) bytes.push_back(bytes.back() + step(random));
+  }
+  EXPECT_LE(report::analyse_heap(report::parse_profile(hp_file(curves)), {}).leaks.size(), 2);
+}
+
 TEST(Leaks, TheRateIgnoresTheWarmUp) {
   EXPECT_NEAR(analysed(kLeaking.at("after a warm-up"), 100, true, 0).figures[0].bytes_per_second,
               1e4, 1);

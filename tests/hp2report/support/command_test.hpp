@@ -16,7 +16,7 @@ namespace dragnet::test {
 using nlohmann::json;
 using testing::ElementsAre;
 using testing::HasSubstr;
-using testing::IsEmpty;
+
 using testing::Not;
 
 inline const std::string kAwkward = DRAGNET_SOURCE_DIR "/tests/hp2report/data/awkward/";
