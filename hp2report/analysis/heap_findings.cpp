@@ -103,7 +103,10 @@ class HeapFindings {
   }
 
   void add_waste() {
-    if (!profile_.has_biography || heap_.waste_share() < kNotableWaste) return;
+    constexpr std::int64_t kSmallHeap = 64'000;  // not worth anyone's time
+    if (!profile_.has_biography || heap_.waste_share() < kNotableWaste ||
+        heap_.peak_bytes < kSmallHeap)
+      return;
     if (heap_.grouping.view == View::biography) {
       const State worst = heap_.state_areas.worst();
       return add(
@@ -140,7 +143,7 @@ class HeapFindings {
                                     : figures.states[worst] >= 0.5 * figures.byte_seconds
                                         ? "mostly"
                                         : "partly";
-    return fmt::format("{} {} {}, {} {}: {} of {} byte-seconds.", named(band),
+    return fmt::format("{} {} {}, {} {}. That wastes {} of {} byte-seconds.", named(band),
                        heap_.grouping.view == View::retainer ? "holds up to" : "reaches", size,
                        degree, waste_word(heap_, worst), show_share(share),
                        heap_.states.is_all() ? "all" : "these");

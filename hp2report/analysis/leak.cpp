@@ -79,16 +79,16 @@ bool has_levelled_off(const Floors& floors, const Shape& shape) {
   const double doubt = shape.fallen > 0 ? jitter_of(floors) : 0;
   if (floors.bytes.back() - floors.bytes[late] + doubt > kLeastLateRate * expected) return false;
   if (shape.fallen > 0) return true;
-  // What grows in jumps, as an array that doubles, may only be between two of them.
-  std::size_t pause = 0;
-  std::size_t longest_pause = 0;
-  bool risen = false;
+  // What grows in separate jumps may only be between two of them.
+  std::size_t last_jump = 0;
+  std::size_t longest_gap = 0;
   for (std::size_t to = 1; to <= floors.last(); ++to) {
-    if (floors.rises(to) && std::exchange(risen, true))
-      longest_pause = std::max(longest_pause, pause);
-    pause = floors.rises(to) ? 0 : pause + 1;
+    if (!floors.rises(to)) continue;
+    if (last_jump != 0 && to == last_jump + 1) return true;
+    if (last_jump != 0) longest_gap = std::max(longest_gap, to - last_jump);
+    last_jump = to;
   }
-  return longest_pause < 2 || pause > longest_pause + 1;
+  return floors.last() - last_jump > longest_gap;
 }
 
 // The median slope between any two floors, which a warm-up or a dip does not move.

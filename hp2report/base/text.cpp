@@ -60,7 +60,7 @@ std::string show_change(double bytes) { return (bytes > 0 ? "+" : "") + show_byt
 std::string show_growth(double before, double after) {
   if (before <= 0) return "new";
   if (after >= 10 * before) return fmt::format("×{:.0f}", after / before);
-  const double percent = 100 * (after - before) / before;
+  const double percent = std::max(100 * (after - before) / before, after > 0 ? -99.9 : -100);
   return fmt::format("{:+.{}f}%", percent,
                      std::abs(percent) < 10 || (percent < -99 && after > 0) ? 1 : 0);
 }

@@ -69,13 +69,16 @@ std::string waste_cell(const HeapAnalysis& heap, const BandFigures& band) {
 
 Table band_table(const Report& report, const HeapAnalysis& heap, std::size_t rows, bool brief) {
   const View view = heap.grouping.view;
+  // A function's own name comes after its namespaces, and a stripped one's caller after its offset.
+  const Fit name_fit =
+      report.profile.is_native() && view == View::site ? Fit::keep_end : Fit::keep_start;
   Table table = {{"AT PEAK"},
                  {"ERROR"},
                  {"SHARE"},
                  {"OWN PEAK"},
                  {"GROWTH"},
                  {"WASTED", Fit::word},
-                 {heading_for(view), Fit::keep_start},
+                 {heading_for(view), name_fit},
                  {"TYPE", Fit::aside},
                  {"WHERE", Fit::keep_end}};
   const std::vector<Index> bands = bands_to_list(report, heap, rows, brief);

@@ -44,6 +44,10 @@ const std::map<std::string, Shape> kHealthy = {
      [](double run, double noise) {
        return run < 1 ? 1e6 * std::min(run, 0.65) + 100 * noise : 64;
      }},
+    {"two ramps",
+     [](double run, double) {
+       return 1e6 * (std::min(run, 0.4) + 3 * std::clamp(run - 0.6, 0.0, 0.12));
+     }},
     {"noisy ramp",
      [](double run, double noise) { return 1e6 * std::min(run, 0.3) * (1 + 0.05 * noise); }},
     {"saturating", [](double run, double) { return 1e6 * (1 - std::exp(-5 * run)); }},
