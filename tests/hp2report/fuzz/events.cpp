@@ -81,6 +81,6 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     event == Event::block_marker ? log.on(choose.id())
                                  : log.add(event, time, choose.payload_of(event));
   }
-  dragnet::test::exercise(log.finished());
+  dragnet::test::exercise_in_part(log.finished());
   return 0;
 }

@@ -30,16 +30,6 @@ void require_consistency(const HeapAnalysis& heap) {
   if (at_peak != heap.peak_bytes) std::abort();
 }
 
-void write_everything(const Report& report, Output& out) {
-  out.write(json_of(report));
-  attempt([&] { write_page(report, {}, out); });
-  for (const auto write : {write_census_csv, write_hp, write_svg, write_trace})
-    attempt([&] { write(report, out); });
-  attempt([&] { write_csv(report, out); });
-  attempt([&] { write_folded(report, "", out); });
-  attempt([&] { write_pprof(report, "", out); });
-}
-
 void exercise_views(const Profile& profile, Output& out) {
   Selection selection;
   selection.grouping.run_filters = false;
@@ -53,27 +43,62 @@ void exercise_views(const Profile& profile, Output& out) {
   }
 }
 
-}  // namespace
+void exercise_checks(const Profile& profile, Output& out) {
+  CheckLimits limits;
+  limits.max_peak = limits.max_growth = 1;
+  limits.no_leaks = true;
+  out.write(json_of(run_checks(profile, &profile, {}, limits)));
+}
 
-void exercise(std::string_view bytes) {
-  Output out("/dev/null", {});
+using Step = void (*)(const Report&, Output&);
+
+constexpr Step kSteps[] = {
+    [](const Report& report, Output& out) { out.write(summarise(report, {})); },
+    [](const Report& report, Output& out) { out.write(json_of(report)); },
+    [](const Report& report, Output& out) { write_page(report, {}, out); },
+    write_csv,
+    write_census_csv,
+    write_hp,
+    write_svg,
+    write_trace,
+    [](const Report& report, Output& out) { write_folded(report, "", out); },
+    [](const Report& report, Output& out) { write_pprof(report, "", out); },
+    [](const Report& report, Output& out) { exercise_views(report.profile, out); },
+    [](const Report& report, Output& out) { exercise_checks(report.profile, out); },
+    [](const Report& report, Output& out) {
+      out.write(summarise(make_diff(report.profile, report.profile, {}), {}));
+    },
+};
+
+void list_events(std::string_view bytes) {
   attempt([&] {
+    Output out("/dev/null", {});
     Input input = open_bytes(bytes);
     write_events(input, {}, out);
   });
+}
+
+void take_steps(std::string_view bytes, std::span<const Step> steps) {
   attempt([&] {
+    Output out("/dev/null", {});
     const Profile profile = parse_profile(bytes);
     const Report report = make_report(profile, {});
     if (report.heap) require_consistency(*report.heap);
-    out.write(summarise(report, {}));
-    write_everything(report, out);
-    attempt([&] { exercise_views(profile, out); });
-    attempt([&] { out.write(summarise(make_diff(profile, profile, {}), {})); });
-    CheckLimits limits;
-    limits.max_peak = limits.max_growth = 1;
-    limits.no_leaks = true;
-    out.write(json_of(run_checks(profile, &profile, {}, limits)));
+    for (const Step step : steps) attempt([&] { step(report, out); });
   });
+}
+
+}  // namespace
+
+void exercise(std::string_view bytes) {
+  list_events(bytes);
+  take_steps(bytes, kSteps);
+}
+
+void exercise_in_part(std::string_view bytes) {
+  const std::size_t step = bytes.size() % (std::size(kSteps) + 1);
+  step == std::size(kSteps) ? list_events(bytes)
+                            : take_steps(bytes, std::span(kSteps).subspan(step, 1));
 }
 
 }  // namespace dragnet::test
