@@ -82,7 +82,8 @@ inline constexpr std::uint16_t kNoCapability = 0xFFFF;
   X(corrections_end, 307, 0, "Dragnet corrections end")                        \
   X(retainer_set, 308, kVariableSize, "Dragnet retainer set")                  \
   X(retainer_rows, 309, kVariableSize, "Dragnet retainer rows")                \
-  X(notice, 310, kVariableSize, "Dragnet notice")
+  X(notice, 310, kVariableSize, "Dragnet notice")                              \
+  X(era_prof_begin, 311, kVariableSize, "Start of heap profile by era")
 
 enum class Event : std::uint16_t {
 #define DRAGNET_EVENT_ID(name, id, size, description) name = (id),

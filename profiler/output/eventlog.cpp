@@ -51,7 +51,9 @@ Eventlog::Eventlog(Output output, const Settings& settings, const Catalogue& cat
           &filters.stack, &filters.retainer, &filters.biography}) {
       append_fields(packed_, Terminated{log_text(*filter)});
     }
-    put_packed(Event::heap_prof_begin, now);
+    // ghc-events 0.17 stops at the code of -he.
+    const bool is_known = settings.breakdown != format::Breakdown::era;
+    put_packed(is_known ? Event::heap_prof_begin : Event::era_prof_begin, now);
   }
   if (settings.tick != Time{}) put(Event::time_prof_begin, now, settings.tick.count());
 }
