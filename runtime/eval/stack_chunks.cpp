@@ -42,7 +42,9 @@ void map_stacks(StackKind kind, std::vector<std::byte*>& stacks) {
   void* const mapping = mmap(nullptr, size, PROT_READ | PROT_WRITE,
                              MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
   if (mapping == MAP_FAILED) return;
-  madvise(mapping, size, kind == StackKind::deep ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
+  // Huge pages pay only where a chunk is used in full.
+  const bool huge = kind == StackKind::deep && flags().stack_chunk == 0;
+  madvise(mapping, size, huge ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
   mprotect(mapping, kGuardBytes, PROT_NONE);
   for (std::size_t offset = 0; offset < size; offset += shape.size) {
     stacks.push_back(static_cast<std::byte*>(mapping) + offset);
@@ -80,7 +82,9 @@ void call_in_new_chunk(Context& context, std::size_t in_use, Callback callback) 
     }
     return inner.older->fiber;
   };
-  StackChunk chunk(StackKind::deep, in_use, body, &call);
+  const auto asked = static_cast<std::size_t>(flags().stack_chunk);
+  const bool small = asked != 0 && asked <= shape_of(StackKind::light).room;
+  StackChunk chunk(small ? StackKind::light : StackKind::deep, in_use, body, &call);
   context.chunk = &chunk;
   renew_hot_state();
   call.older->fiber.switch_to(chunk.fiber);

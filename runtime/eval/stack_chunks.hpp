@@ -18,7 +18,7 @@ namespace dragnet::runtime {
 
 enum class StackKind : std::uint8_t {
   root,   // the first chunk of `run` or `attached`
-  light,  // the first chunk of a context for sparks
+  light,  // the first chunk of a context for sparks, and any under a small -kc
   deep,   // any later chunk
 };
 

@@ -48,6 +48,12 @@ DRAGNET_INLINE void for_each_child(Closure* closure, const InfoEntry& entry, Vis
   }
 }
 
+// What lets go of the word that a foreign closure holds. It may run any code, on any thread.
+using Disposer = void (*)(Word);
+inline Disposer disposer_of(const InfoEntry& entry) {
+  return reinterpret_cast<Disposer>(entry.code);
+}
+
 // Takes no notice of its children, or of what a foreign closure holds.
 void free_closure(Closure* closure, const InfoEntry& entry);
 

@@ -31,7 +31,7 @@ DRAGNET_INLINE void free_small(Closure* closure, std::size_t words, std::int64_t
 [[gnu::noinline]] void free_unusual(Closure* closure, const InfoEntry& entry) {
   const Word held = *payload_of<Word>(closure);
   free_closure(closure, entry);
-  if (entry.kind == Kind::foreign) reinterpret_cast<void (*)(Word)>(entry.code)(held);
+  if (entry.kind == Kind::foreign) disposer_of(entry)(held);
 }
 
 // Frees everything that only this closure holds. A list never touches the worklist.

@@ -114,11 +114,7 @@ class HeapPass {
 
   void bury(Closure* closure, std::vector<Closure*>& dead_arrays) {
     const InfoEntry& entry = entry_of(closure);
-    if (entry.kind == Kind::foreign) {
-      roots_.emplace_back(closure, 1);
-      leftovers_.closures.push_back(closure);
-      return;
-    }
+    if (entry.kind == Kind::foreign) leftovers_.add(disposer_of(entry), *payload_of<Word>(closure));
     const std::int64_t bytes = bytes_of(closure, entry);
     freed_ += bytes;
 #if DRAGNET_PROFILING
@@ -160,7 +156,7 @@ class HeapPass {
 }  // namespace
 
 Leftovers::~Leftovers() {
-  for (Closure* closure : closures) release(closure);
+  for (const auto& [dispose, word] : items_) dispose(word);
 }
 
 std::vector<format::RetainerRow> pass_over_heap([[maybe_unused]] bool find_retainers,

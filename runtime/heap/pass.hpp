@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "profiler/format/rows.hpp"
-#include "runtime/process.hpp"
+#include "runtime/heap/closures.hpp"
 
 namespace dragnet::runtime {
 
@@ -23,7 +23,11 @@ class Leftovers {
   Leftovers(const Leftovers&) = delete;
   Leftovers& operator=(const Leftovers&) = delete;
 
-  std::vector<Closure*> closures;  // one reference each
+  void add(Disposer dispose, Word word) { items_.emplace_back(dispose, word); }
+  [[nodiscard]] bool empty() const { return items_.empty(); }
+
+ private:
+  std::vector<std::pair<Disposer, Word>> items_;
 };
 
 struct PassStatistics {

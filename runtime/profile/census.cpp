@@ -112,10 +112,11 @@ StillHeap::StillHeap(Time patience, bool prunes_sparks) {
   {
     Leftovers spent;
     for (Capability& capability : world().capabilities) {
-      const std::vector<Closure*> thunks = prune_sparks(capability);
-      spent.closures.insert(spent.closures.end(), thunks.begin(), thunks.end());
+      for (Closure* thunk : prune_sparks(capability)) {
+        spent.add([](Word word) { release(closure_at(word)); }, word_of(thunk));
+      }
     }
-    if (spent.closures.empty()) return;
+    if (spent.empty()) return;
     stop_.reset();
   }
   stop_.emplace(patience);

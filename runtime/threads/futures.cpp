@@ -14,9 +14,11 @@ namespace {
 
 void break_promise(Word future) {
   if (future == 0) return;
-  const auto held = Raw::adopt<AnyClosure>(future);
-  trace(profiler::trace::scheduler, Event::future_signal, word_of(closure_at(future)));
-  update_with_exception(closure_at(future), std::make_exception_ptr(BlockedIndefinitely()));
+  attached([future] {
+    const auto held = Raw::adopt<AnyClosure>(future);
+    trace(profiler::trace::scheduler, Event::future_signal, word_of(closure_at(future)));
+    update_with_exception(closure_at(future), std::make_exception_ptr(BlockedIndefinitely()));
+  });
 }
 
 constexpr Where kPromiseWhere{{nullptr, 0, "promise"}, nullptr};
