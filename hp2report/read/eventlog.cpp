@@ -112,6 +112,7 @@ class EventlogReader {
       case Event::sample_end:
         return end_sample();
       case Event::heap_prof_begin:
+      case Event::era_prof_begin:
         return take_heap_profile_begin(fields);
       case Event::cost_centre:
         return take_cost_centre(fields);
