@@ -64,7 +64,7 @@ int main(int argc, char** argv) {
 
   std::vector<std::string> previews;
   if (lean) {
-    documents = {};
+    documents = std::vector<std::string>();
   } else {
     previews.reserve(documents.size());
     for (const std::string& text : documents) previews.push_back(highlight(text));

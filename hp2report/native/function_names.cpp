@@ -9,6 +9,40 @@
 
 namespace dragnet::report::native {
 
+namespace {
+
+bool is_word_character(char c) {
+  return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_';
+}
+
+bool drop_prefix(std::string_view& text, std::string_view prefix) {
+  if (!text.starts_with(prefix)) return false;
+  text.remove_prefix(prefix.size());
+  return true;
+}
+
+// Up to the bracket that closes the first one.
+void drop_brackets(std::string_view& text) {
+  for (int depth = 0; !text.empty();) {
+    if (drop_prefix(text, "->")) continue;
+    const char next = text[0];
+    text.remove_prefix(1);
+    if (next == '<' || next == '(' || next == '[') ++depth;
+    if ((next == '>' || next == ')' || next == ']') && --depth <= 0) return;
+  }
+}
+
+std::string_view take_operator(std::string_view& text) {
+  const std::size_t length = text.starts_with("()") || text.starts_with("[]") ? 2
+                             : text[0] == '<' ? text.find_first_not_of("<=>")
+                                              : text.find_first_of("<(: ", 1);
+  const std::string_view symbol = text.substr(0, length);
+  text.remove_prefix(symbol.size());
+  return symbol;
+}
+
+}  // namespace
+
 std::string demangled(std::string_view symbol) {
   std::string name(symbol.substr(0, symbol.find('@')));
   // Rust's older names have dots of their own.
@@ -23,39 +57,25 @@ std::string demangled(std::string_view symbol) {
 
 std::string shortened(std::string_view function) {
   std::string name;
-  int depth = 0;  // in brackets that are dropped
-  for (std::size_t at = 0; at < function.size(); ++at) {
-    const std::string_view rest = function.substr(at);
-    const char next = rest[0];
-    if (rest.starts_with("->")) {
-      if (depth == 0) name += "->";
-      ++at;
-    } else if (depth > 0) {
-      depth += next == '<' || next == '(' || next == '[' ? 1 : 0;
-      depth -= next == '>' || next == ')' || next == ']' ? 1 : 0;
-    } else if (constexpr std::string_view kNoScope = "(anonymous namespace)::";
-               rest.starts_with(kNoScope)) {
-      at += kNoScope.size() - 1;
-    } else if (name.ends_with("operator") && next != ' ' && std::ispunct(next) != 0 &&
-               next != '_') {
-      const std::size_t length = rest.starts_with("()") || rest.starts_with("[]")
-                                     ? 2
-                                     : std::max<std::size_t>(1, rest.find_first_not_of("<=>"));
-      name += rest.substr(0, length);
-      at += std::min(length, rest.size()) - 1;
-    } else if (rest.starts_with("::<") && !rest.starts_with("::<impl ")) {
-      depth = 1;  // Rust's f::<T>
-      at += 2;
+  while (!function.empty()) {
+    const bool follows_name = !name.empty() && is_word_character(name.back());
+    if (drop_prefix(function, "(anonymous namespace)::") ||
+        (name.ends_with("std::") &&
+         (drop_prefix(function, "__cxx11::") || drop_prefix(function, "__1::")))) {
+      continue;
+    }
+    if (name.ends_with("operator") && function[0] != ' ' && !is_word_character(function[0])) {
+      name += take_operator(function);
+      if (function.starts_with('<') || function.starts_with(" <")) drop_brackets(function);
+    } else if (function.starts_with("::<") && !function.starts_with("::<impl ")) {
+      drop_brackets(function);  // Rust's f::<T>
+    } else if (follows_name &&
+               (function[0] == '<' || function[0] == '(' || function.starts_with("[abi:"))) {
+      // Elsewhere a bracket is part of the path, as in Rust's <T as Trait>::f.
+      drop_brackets(function);
     } else {
-      // After anything but a name, a bracket is part of the path: Rust's <T as Trait>::f.
-      const bool follows_name =
-          !name.empty() && (std::isalnum(static_cast<unsigned char>(name.back())) != 0 ||
-                            name.back() == '_' || name.back() == ')');
-      if (follows_name && (next == '<' || next == '(' || rest.starts_with("[abi:"))) {
-        depth = 1;
-      } else {
-        name += next;
-      }
+      name += function[0];
+      function.remove_prefix(1);
     }
   }
   return name;

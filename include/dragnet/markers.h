@@ -11,8 +11,7 @@
 
 #include <dlfcn.h>
 
-/* A weak symbol would be simpler, but the linker settles it for good in a program that is not PIE.
- */
+/* Not a weak symbol: in a program that is not PIE, the linker would settle that for good. */
 static inline void dragnet_mark_if_preloaded(const char* text, int begins_phase) {
   static char not_looked_up;
   static void* known = &not_looked_up;
@@ -23,8 +22,8 @@ static inline void dragnet_mark_if_preloaded(const char* text, int begins_phase)
   hook.address = __atomic_load_n(&known, __ATOMIC_RELAXED);
   if (__builtin_expect(!hook.address, 1)) return;
   if (hook.address == &not_looked_up) {
-    void* const program = dlopen(0, RTLD_LAZY); /* NOLINT(modernize-use-nullptr) */
-    hook.address = program ? dlsym(program, "dragnet_preloaded_mark") : program;
+    /* 0 is RTLD_DEFAULT, which strict C hides. NOLINTNEXTLINE(modernize-use-nullptr) */
+    hook.address = dlsym(0, "dragnet_preloaded_mark");
     __atomic_store_n(&known, hook.address, __ATOMIC_RELAXED);
     if (!hook.address) dlerror();
   }

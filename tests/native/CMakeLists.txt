@@ -24,7 +24,7 @@ function(native_test_program name source)
 endfunction()
 
 foreach(name chroot closed_descriptors dlopen exec fork full_disk keep_capabilities
-    main_thread_exits mlockall no_madvise posix_spawn raw_fork realloc signal_handlers sudden_end
+    main_thread_exits mlockall no_madvise posix_spawn raw_fork realloc signal_handlers small_stacks sudden_end
     system_calls threads unshare)
   native_test_program(${name} hazards/${name}.c)
 endforeach()
@@ -41,7 +41,7 @@ foreach(name churn known_heap own_allocator)
 endforeach()
 native_test_program(phases programs/phases.cpp)
 native_test_program(names programs/names.cpp COMPILE -fno-optimize-sibling-calls)
-native_test_program(hello programs/hello.c COMPILE -DMARKS -std=c99 -pedantic -fno-pie LINK -no-pie)
+native_test_program(hello programs/hello.c COMPILE -std=c99 -pedantic -fno-pie LINK -no-pie)
 native_test_program(static_hello programs/hello.c LINK -static)
 
 find_package(nlohmann_json REQUIRED)

@@ -35,7 +35,8 @@ TEST_P(EachHazard, ChangesNothingAndLeavesAWholeLog) {
 
 INSTANTIATE_TEST_SUITE_P(, EachHazard,
                          testing::Values("threads", "raw_fork", "exceptions", "replaced_new",
-                                         "every_function", "links_jemalloc", "realloc"),
+                                         "every_function", "links_jemalloc", "realloc",
+                                         "small_stacks"),
                          [](const auto& test) { return test.param; });
 
 class EachConfinement : public EachHazard {};
@@ -127,6 +128,13 @@ TEST_F(Hazards, FileSizeLimitEndsTheLogAndNotTheProgram) {
   EXPECT_THAT(outcome.out, HasSubstr("joined\n"));
   EXPECT_THAT(outcome.out, HasSubstr("File too large"));
   EXPECT_TRUE(summary().is_truncated);
+}
+
+TEST_F(Hazards, ANewPidNamespaceEndsTheLogAndTheChildHasItsOwn) {
+  if (run("unshare -rpf true").status != 0) GTEST_SKIP() << "this needs namespaces";
+  expect_unchanged("unshare -rpf " + program("known_heap"));
+  EXPECT_FALSE(summary().is_truncated);
+  EXPECT_TRUE(summary("run.known_heap.1.eventlog").has("make_huge"));
 }
 
 TEST_F(Hazards, WithoutTouchesThereIsAHeapProfileAndTheReason) {

@@ -99,6 +99,10 @@ TEST_F(Launcher, ExplainsProgramsThatItCannotSeeInto) {
   }
 }
 
+TEST_F(Launcher, ExplainsAnExecThatItCannotFollow) {
+  EXPECT_THAT(profile("env -i " + program("hello")).err, HasSubstr("given no LD_PRELOAD"));
+}
+
 TEST_F(Launcher, ExplainsASetuidProgram) {
   if (geteuid() != 0) GTEST_SKIP() << "only root can give a file away";
   ASSERT_EQ(run("cp " + program("hello") + " . && chown 65534 hello && chmod u+s hello").status, 0);

@@ -17,6 +17,9 @@ TEST(FunctionNames, AreDemangledAndShortened) {
   EXPECT_EQ(readable("_ZZ4workiENKUlvE_clEv"), "work::{lambda#1}::operator()");
   EXPECT_EQ(readable("_ZN3BoxIiElsEi"), "Box::operator<<");
   EXPECT_EQ(readable("_ZN3BoxIiEptEv"), "Box::operator->");
+  EXPECT_EQ(readable("_ZStplIcEvT_"), "std::operator+");
+  EXPECT_EQ(readable("_ZStlsIcEvT_"), "std::operator<<");
+  EXPECT_EQ(readable("_ZNSt7__cxx114listIiSaIiEE5clearEv"), "std::list::clear");
   EXPECT_EQ(readable("_Znam"), "operator new[]");
   EXPECT_EQ(readable("_ZN4shop5stock17h0123456789abcdefE"), "shop::stock");
   EXPECT_EQ(readable("_RINvCs1234_4shop5stockmEB2_"), "shop::stock");

@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <cstring>
+#include <iterator>
 
 #include "runtime/native/session/session.hpp"
 
@@ -46,6 +47,19 @@ void change_sample(Change change) noexcept {
   }
 }
 
+// A buffer that grows by a few bytes at a time must not take the lock at each step.
+void note_size(void* block, std::size_t size) {
+  struct Noted {
+    void* block;
+    std::size_t size;
+  };
+  [[gnu::tls_model("initial-exec")]] static constinit thread_local Noted recent[7] = {};
+  Noted& noted = recent[address_of(block) / kPageSize % std::size(recent)];
+  if (noted.block == block && size >= noted.size && size - noted.size < size / 128) return;
+  noted = {block, size};
+  change_sample([&](SampledHeap& heap) { heap.note_size(block, size); });
+}
+
 }  // namespace
 
 void* sample(const Request& request) noexcept {
@@ -71,7 +85,7 @@ void* reallocate(void* block, const Request& request) noexcept {
   const bool is_aligned = address_of(block) % request.alignment == 0;
   const bool stays_large = size >= kLargeBlock && old_size >= kLargeBlock && is_aligned;
   if (stays_large && nallocx(size, flags) == old_size) {
-    if (is_sampled(block)) change_sample([&](SampledHeap& heap) { heap.note_size(block, size); });
+    if (is_sampled(block)) note_size(block, size);
     return block;
   }
 

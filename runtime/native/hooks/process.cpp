@@ -16,6 +16,10 @@ using namespace dragnet::native;
 
 namespace {
 
+// What the kernel refuses to a process that has a second thread.
+constexpr int kUnsharedAlone = CLONE_NEWUSER | CLONE_THREAD | CLONE_SIGHAND | CLONE_VM;
+constexpr int kEnteredAlone = CLONE_NEWUSER | CLONE_NEWNS | CLONE_NEWTIME;
+
 template <class Action>
 void with_session(Action action) noexcept {
   if (this_thread.is_inside) return;
@@ -83,9 +87,9 @@ DRAGNET_EXPORT void quick_exit(int status) noexcept {
 }
 
 // clang-format off
-DRAGNET_CONFINING(unshare, (flags & (CLONE_NEWUSER | CLONE_THREAD | CLONE_SIGHAND | CLONE_VM)) != 0,
-                  (int flags) noexcept, (flags))
-DRAGNET_CONFINING(setns, true, (int file, int type) noexcept, (file, type))
+DRAGNET_CONFINING(unshare, (flags & kUnsharedAlone) != 0, (int flags) noexcept, (flags))
+DRAGNET_CONFINING(setns, type == 0 || (type & kEnteredAlone) != 0, (int file, int type) noexcept,
+                  (file, type))
 DRAGNET_CONFINING(chroot, false, (const char* path) noexcept, (path))
 DRAGNET_CONFINING(setuid, keeps_capabilities(), (uid_t id) noexcept, (id))
 DRAGNET_CONFINING(setgid, keeps_capabilities(), (gid_t id) noexcept, (id))

@@ -43,7 +43,11 @@ void give_up_descriptors() {
 
 int wait_passing_on(const sigset_t& signals, pid_t child) {
   for (;;) {
-    if (int status = 0; waitpid(child, &status, WNOHANG) == child) return status;
+    if (int status = 0; waitpid(child, &status, WNOHANG | WUNTRACED) == child) {
+      if (!WIFSTOPPED(status)) return status;
+      // A program that suspends itself expects the shell to notice.
+      if (WSTOPSIG(status) == SIGTSTP) raise(SIGTSTP);
+    }
     siginfo_t signal{};
     if (sigwaitinfo(&signals, &signal) < 0) continue;
     // What the terminal sends has reached the program already, but for a hang-up to the leader of

@@ -39,6 +39,7 @@ std::optional<Log> finish_log(const std::string& path) try {
   const std::string_view first_word =
       std::string_view(profile.job).substr(0, profile.job.find(' '));
   log.program = fs::path(first_word).filename();
+  log.is_whole = profile.finished;
   for (const report::Census& census : profile.censuses) {
     log.peak = std::max(log.peak, census.live);
     log.allocated = census.allocated;

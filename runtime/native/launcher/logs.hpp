@@ -15,6 +15,7 @@ struct Log {
   std::int64_t peak = 0;
   std::int64_t allocated = 0;
   bool is_main = false;
+  bool is_whole = false;
   bool is_growing = false;  // its process is still running
 };
 

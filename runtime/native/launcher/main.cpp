@@ -89,7 +89,7 @@ void list_other_logs(const std::vector<Log>& logs, const Log& shown) {
   if (listed > kMostListed) print(fmt::format("  and {} more\n", listed - kMostListed));
 }
 
-void report_run(const CommandLine& line, const std::vector<Log>& logs,
+void report_run(const CommandLine& line, const Ending& ending, const std::vector<Log>& logs,
                 const std::optional<Obstacle>& obstacle) {
   if (obstacle) say(obstacle->explanation);
   if (logs.empty()) {
@@ -103,6 +103,11 @@ void report_run(const CommandLine& line, const std::vector<Log>& logs,
   command.push_back(shown.path.starts_with('-') ? "./" + shown.path : shown.path);
   print("\n");
   run_tool(command);
+  if (shown.is_main && !shown.is_whole && WIFEXITED(ending.status)) {
+    say("the log ends before the program did. Unless the log could not be written, the program "
+        "became a daemon, left by a raw system call, or called exec on something that is static, "
+        "setuid or given no LD_PRELOAD.");
+  }
   list_other_logs(logs, shown);
 }
 
@@ -123,7 +128,7 @@ void report_run(const CommandLine& line, const std::vector<Log>& logs,
     if (ending.exec_error != 0) {
       throw Refusal("cannot run {}: {}", line.command[0], std::strerror(ending.exec_error));
     }
-    report_run(line, finished, obstacle);
+    report_run(line, ending, finished, obstacle);
   } catch (const std::exception& trouble) {
     say(trouble.what());
   }

@@ -26,10 +26,12 @@ void each_line(int file, Visit visit) {
   // The kernel formats into one page. Asked for more, it walks a mapping whose text does not fit,
   // drops the text and walks the mapping again.
   constexpr std::size_t kReadSize = 3000;
-  char buffer[4 * kPageSize];
+  // Not on the stack, which at the start of a log is the program's and may be small.
+  std::string storage(4 * kPageSize, '\0');
+  char* const buffer = storage.data();
   std::size_t held = 0;
   if (lseek(file, 0, SEEK_SET) != 0) return;
-  while (held + kReadSize <= sizeof buffer) {
+  while (held + kReadSize <= storage.size()) {
     const ssize_t got = read(file, buffer + held, kReadSize);
     if (got <= 0) return;
     std::string_view text(buffer, held + got);

@@ -212,6 +212,11 @@ void SampledHeap::mark(std::string_view text) {
   record([&](Recording& recording) { recording.put_marker(text); });
 }
 
+void SampledHeap::notify(std::string_view text) {
+  const std::lock_guard lock(mutex_);
+  record([&](Recording& recording) { recording.put_notice(text); });
+}
+
 void SampledHeap::begin_phase(std::string_view name) {
   const std::lock_guard lock(mutex_);
   const auto known = std::ranges::find(phases_, name);

@@ -1,7 +1,7 @@
 // The live samples of a process: where they lie, and what the scans have seen of them.
 //
 // It outlives any one Recording, since a forked child keeps its parent's blocks but not its log.
-// Every member takes the one lock, and none holds it while the kernel walks memory.
+// Every member takes the one lock. A scan does not hold it while the kernel walks memory.
 #pragma once
 
 #include <atomic>
@@ -54,6 +54,7 @@ class SampledHeap {
   bool resize_in_place(void* block, std::size_t size, const Pick& pick);
 
   void mark(std::string_view text);
+  void notify(std::string_view text);
   void begin_phase(std::string_view name);
 
   void start_recording(int proc);

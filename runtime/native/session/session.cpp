@@ -96,12 +96,18 @@ void Session::start_log() noexcept {
   }
 }
 
-void Session::start_watcher(const Descriptor& log, const Descriptor& proc) {
-  if (const std::error_code error = watcher_->start(log.get(), proc.get())) {
+// A process can start no thread after unshare(CLONE_NEWPID), or at its limit of processes.
+void Session::start_watcher(const Descriptor& log, const Descriptor& proc) noexcept {
+  const std::error_code error = watcher_->start(log.get(), proc.get());
+  stage_ = error ? Stage::over : Stage::logging;
+  if (!error) return;
+  try {
+    heap_.notify("Profiling stopped early: its thread could not be started (" +
+                 std::string(strerrordesc_np(error.value())) + ").");
+    watcher_->finish_here(log.get(), proc.get());
+  } catch (const std::bad_alloc&) {
     heap_.stop_recording();
-    return fail("cannot start the thread that writes ", error);
   }
-  stage_ = Stage::logging;
 }
 
 // Allocates nothing. Says nothing if the program has since put a file of its own at descriptor 2.

@@ -54,7 +54,7 @@ class Session {
   enum class Stage { loading, waiting, logging, over };
 
   Session();
-  void start_watcher(const Descriptor& log, const Descriptor& proc);
+  void start_watcher(const Descriptor& log, const Descriptor& proc) noexcept;
   void fail(std::string_view what, std::error_code why) noexcept;
   static void before_fork();
   static void after_fork(bool in_child);

@@ -125,6 +125,12 @@ void Watcher::finish() {
   wait_until(answered_, Clock::now() + 5s);
 }
 
+void Watcher::finish_here(int log, int proc) {
+  log_ = log;
+  heap_.scan(MemoryView(proc), true);
+  write_log();
+}
+
 void Watcher::join() { pthread_join(thread_, nullptr); }
 
 void Watcher::run() {

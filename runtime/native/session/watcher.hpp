@@ -29,6 +29,8 @@ class Watcher {
   // Takes the last census and ends the log. It is safe in a signal handler, and gives up if the
   // thread seems stuck behind a lock that the interrupted code holds.
   void finish();
+  // The same on the calling thread, for when `start` has failed.
+  void finish_here(int log, int proc);
   // Follows `finish`.
   void join();
 
