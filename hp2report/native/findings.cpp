@@ -137,7 +137,7 @@ void tell_short_run(Report& report) {
     return;
   }
   report.findings.push_back(
-      {FindingKind::note, "The run was too short to show waste: memory counts as used at first.",
+      {FindingKind::note, "The run was too short to judge waste: that takes several eras.",
        fmt::format("Run it with dragnet -i {:.1g}.", std::max(0.001, profile.end_time / 20))});
 }
 

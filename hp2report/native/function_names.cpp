@@ -21,6 +21,12 @@ bool drop_prefix(std::string_view& text, std::string_view prefix) {
   return true;
 }
 
+// Other brackets are part of the path, as in Rust's <T as Trait>::f and m::<impl T>::f.
+bool opens_arguments(std::string_view text, bool follows_name) {
+  if (text.starts_with("::<")) return !text.starts_with("::<impl ");
+  return follows_name && (text[0] == '<' || text[0] == '(' || text.starts_with("[abi:"));
+}
+
 // Up to the bracket that closes the first one.
 void drop_brackets(std::string_view& text) {
   for (int depth = 0; !text.empty();) {
@@ -67,11 +73,7 @@ std::string shortened(std::string_view function) {
     if (name.ends_with("operator") && function[0] != ' ' && !is_word_character(function[0])) {
       name += take_operator(function);
       if (function.starts_with('<') || function.starts_with(" <")) drop_brackets(function);
-    } else if (function.starts_with("::<") && !function.starts_with("::<impl ")) {
-      drop_brackets(function);  // Rust's f::<T>
-    } else if (follows_name &&
-               (function[0] == '<' || function[0] == '(' || function.starts_with("[abi:"))) {
-      // Elsewhere a bracket is part of the path, as in Rust's <T as Trait>::f.
+    } else if (opens_arguments(function, follows_name)) {
       drop_brackets(function);
     } else {
       name += function[0];

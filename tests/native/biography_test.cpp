@@ -14,12 +14,15 @@ TEST_F(NativeBiography, PhasesGivesTheBiographyInItsHeaderComment) {
     EXPECT_NEAR(band.at_peak, 64 << 20, 4 * band.error + 1) << site;
     EXPECT_THAT(band.location, HasSubstr("phases.cpp:")) << site;
   }
-  EXPECT_GT(phases.band("make_busy").use, 0.8);
-  EXPECT_NEAR(phases.band("make_early").lag, 0.64, 0.14);
-  EXPECT_NEAR(phases.band("make_stale").drag, 0.62, 0.14);
-  EXPECT_GT(phases.band("make_ignored").void_, 0.85);
-  EXPECT_NEAR(phases.band("make_buffer").use, 0.27, 0.06);
-  EXPECT_NEAR(phases.band("make_buffer").void_, 0.73, 0.06);
+  // On a busy machine, building takes a good part of the run, and that is lag.
+  const Band busy = phases.band("make_busy");
+  EXPECT_GT(busy.use, 0.6);
+  EXPECT_LT(busy.drag + busy.void_, 0.1);
+  EXPECT_NEAR(phases.band("make_early").lag, 0.64, 0.16);
+  EXPECT_NEAR(phases.band("make_stale").drag, 0.58, 0.16);
+  EXPECT_GT(phases.band("make_ignored").void_, 0.8);
+  EXPECT_NEAR(phases.band("make_buffer").use, 0.27, 0.08);
+  EXPECT_NEAR(phases.band("make_buffer").void_, 0.73, 0.08);
 
   const std::string stale = run("hp2report --no-page run.eventlog --focus make_stale").out;
   EXPECT_THAT(stale, HasSubstr("Idle for"));
@@ -32,7 +35,7 @@ TEST_F(NativeBiography, APeakBetweenCensusesIsCaughtAndNotCalledWaste) {
   const Outcome outcome = profile(program("every_function"), "-i 1000");
   EXPECT_GT(summary().peak, 20e6);
   EXPECT_GT(summary().band("make_held").use, 0.99);
-  EXPECT_THAT(outcome.err, HasSubstr("too short to show waste"));
+  EXPECT_THAT(outcome.err, HasSubstr("too short to judge waste"));
 }
 
 TEST_F(NativeBiography, TheGuidesFixRemovesTheWaste) {

@@ -119,7 +119,7 @@ TEST_F(Names, SkipPassesOverAWrapper) {
   profile_copy();
   EXPECT_TRUE(summary().has("grab"));
   expect_site(summary("run.eventlog --skip 'gr?b'"), "wants_memory");
-  EXPECT_THAT(profile("./names", "--skip grab").err, HasSubstr("wants_memory"));
+  EXPECT_THAT(profile("./names", "--skip grab --focus grab").err, HasSubstr("wants_memory"));
 }
 
 TEST_F(Names, FocusKeepsTheStacksThroughAFunction) {

@@ -66,10 +66,12 @@ bool keeps_capabilities() { return prctl(PR_GET_KEEPCAPS) == 1; }
 
 }  // namespace
 
+// NOLINTBEGIN(bugprone-macro-parentheses)
 #define DRAGNET_CONFINING(name, must_be_alone, parameters, arguments)                      \
   DRAGNET_EXPORT int name parameters {                                                     \
     return confine(must_be_alone, [&] { return libc_version_of(name, #name) arguments; }); \
   }
+// NOLINTEND(bugprone-macro-parentheses)
 
 extern "C" {
 

@@ -3,11 +3,11 @@
 #include <fcntl.h>
 #include <sys/mman.h>
 
+#include <algorithm>
 #include <charconv>
 #include <cstring>
+#include <iterator>
 #include <string_view>
-
-#include "runtime/native/pages/watch.hpp"
 
 namespace dragnet::native {
 namespace {
@@ -69,6 +69,19 @@ void MemoryView::look_at(std::span<Sighting> pages) const {
     }
     return !pages.empty();
   });
+}
+
+// Cutting a mapping leaves the marks of its pages as they are.
+void MemoryView::look_closer(std::span<Sighting> pages) const {
+  const auto is_unclear = [](const Sighting& page) { return page.touched && !page.isolated; };
+  std::vector<Sighting> unclear;
+  std::ranges::copy_if(pages, std::back_inserter(unclear), is_unclear);
+  isolate_again(unclear);
+  look_at(unclear);
+  auto answer = unclear.begin();
+  for (Sighting& page : pages) {
+    if (is_unclear(page)) page = *answer++;
+  }
 }
 
 std::int64_t MemoryView::anonymous_bytes() const {

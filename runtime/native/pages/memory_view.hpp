@@ -8,16 +8,9 @@
 #include <vector>
 
 #include "runtime/native/descriptor.hpp"
-#include "runtime/native/pages/region.hpp"
+#include "runtime/native/pages/watch.hpp"
 
 namespace dragnet::native {
-
-// A page of which nothing is known counts as touched: waste is never claimed unseen.
-struct Sighting {
-  Address page = 0;
-  bool touched = true;
-  bool isolated = true;
-};
 
 class MemoryView {
  public:
@@ -26,6 +19,10 @@ class MemoryView {
 
   // Fills in the pages, which are in rising order.
   void look_at(std::span<Sighting> pages) const;
+
+  // Follows `look_at`. Where a touch was seen in a mapping of several pages, finds out whose it
+  // was.
+  void look_closer(std::span<Sighting> pages) const;
 
   // Resident memory that no file backs, or 0.
   [[nodiscard]] std::int64_t anonymous_bytes() const;

@@ -16,10 +16,19 @@
 
 namespace dragnet::native {
 
+// A page of which nothing is known counts as touched: waste is never claimed unseen.
+struct Sighting {
+  Address page = 0;
+  bool touched = true;
+  bool isolated = true;
+};
+
 void isolate(Address page);
 void isolate_run(Address first, std::size_t pages);
-// For a page that the program's own madvise has merged with its neighbours.
-void isolate_again(Address page);
+// Reading smaps costs by the mapping, so runs of quiet slots share one until any is touched.
+void group_slots(std::span<const Sighting> slots);
+// Undoes that, or the work of the program's own madvise. Both take pages in rising order.
+void isolate_again(std::span<const Sighting> pages);
 // Lets the mappings of a range merge again.
 void rejoin(Address start, std::size_t size);
 

@@ -111,9 +111,9 @@ void SampledHeap::watch_block(Address block, Sample& sample, Random& random) con
 }
 
 void SampledHeap::add(Address block, Sample sample, const Pick& pick) {
-  // Unwinding 32 frames takes about as long as watching a page.
+  // Unwinding 16 frames takes about as long as watching a page.
   const double cost = static_cast<double>(sample.pages.size()) +
-                      static_cast<double>(pick.stack.calls().size()) / 32;
+                      static_cast<double>(pick.stack.calls().size()) / 16;
   sample.probability = pick.probability;
   sample.stack = frames_.intern(pick.stack.calls());
   sample.phase = phase_;
@@ -268,12 +268,11 @@ void SampledHeap::scan(const MemoryView& view, bool is_last) {
   }
   lock.unlock();
   view.look_at(sightings);
+  view.look_closer(sightings);
   const std::int64_t anonymous = view.anonymous_bytes();
 
-  std::vector<Address> pages;
-  std::vector<Address> blocks;
   lock.lock();
-  apply(sightings, started, pages, blocks);
+  const Chores chores = apply(sightings, started);
   record([&](Recording& recording) {
     recording.census(samples_, resident_without_slots(anonymous));
     if (is_last) recording.finish();
@@ -284,14 +283,15 @@ void SampledHeap::scan(const MemoryView& view, bool is_last) {
 
   if (is_last) return;
   // Only those seen touched: a touch of any other since the reading must not be lost.
-  clear_pages(pages);
-  release_blocks(blocks);
+  clear_pages(chores.touched_pages);
+  group_slots(chores.quiet_slots);
+  release_blocks(chores.freed_blocks);
   arena_.decay();
 }
 
-void SampledHeap::apply(std::span<const Sighting> sightings, Clock::time_point started,
-                        std::vector<Address>& pages_to_clear,
-                        std::vector<Address>& blocks_to_release) {
+SampledHeap::Chores SampledHeap::apply(std::span<const Sighting> sightings,
+                                       Clock::time_point started) {
+  Chores chores;
   auto sighting = sightings.begin();
   for (auto next = samples_.begin(); next != samples_.end();) {
     const auto entry = next++;
@@ -306,15 +306,19 @@ void SampledHeap::apply(std::span<const Sighting> sightings, Clock::time_point s
         }
         continue;
       }
-      if (!sighting->isolated) isolate_again(page.address);
-      if (sighting->touched) pages_to_clear.push_back(page.address);
+      if (sighting->touched) {
+        chores.touched_pages.push_back(page.address);
+      } else if (is_slot(block) && sample.scanned && page.active_at < last_scan_) {
+        chores.quiet_slots.push_back(*sighting);
+      }
       page.touched = sighting->touched || (!sample.scanned && page.address < block + sample.filled);
       if (page.touched || !sample.scanned) page.active_at = started;
     }
     sample.scanned = true;
-    if (sample.freed_at) discard(entry, blocks_to_release);
+    if (sample.freed_at) discard(entry, chores.freed_blocks);
   }
   last_scan_ = started;
+  return chores;
 }
 
 void SampledHeap::tick(const MemoryView& view) {

@@ -71,12 +71,18 @@ class SampledHeap {
  private:
   static constexpr Clock::time_point kStillFreeing = Clock::time_point::max();
 
+  // What a scan leaves to do once the lock is released.
+  struct Chores {
+    std::vector<Address> touched_pages;
+    std::vector<Sighting> quiet_slots;  // untouched for two scans
+    std::vector<Address> freed_blocks;
+  };
+
   void watch_block(Address block, Sample& sample, Random& random) const;
   void add(Address block, Sample sample, const Pick& pick);
   [[nodiscard]] bool is_worth_holding(const Sample& sample) const;
   void discard(Samples::iterator entry, std::vector<Address>& blocks_to_release);
-  void apply(std::span<const Sighting> sightings, Clock::time_point started,
-             std::vector<Address>& pages_to_clear, std::vector<Address>& blocks_to_release);
+  Chores apply(std::span<const Sighting> sightings, Clock::time_point started);
   [[nodiscard]] std::int64_t resident_without_slots(std::int64_t anonymous) const;
   void update_gap();
   // Calls `step(recording)` if there is one. A step that fails ends the log, not the program.

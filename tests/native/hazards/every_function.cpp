@@ -16,6 +16,7 @@ using std::nothrow;
 using std::size_t;
 
 volatile size_t too_much = SIZE_MAX - 100;
+volatile size_t no_power_of_two = 48;
 
 // Enough of each size that some are sampled. All of the usable size is written.
 template <class Make, class Free>
@@ -68,7 +69,7 @@ int main() {
   EXERCISE(16, reallocarray(nullptr, n, 1), free(p));
   EXERCISE(4096, valloc(n), free(p));
   EXERCISE(4096, pvalloc(n), free(p));
-  EXERCISE(64, memalign(48, n), free(p));
+  EXERCISE(64, memalign(no_power_of_two, n), free(p));
   EXERCISE(16, operator new(n), operator delete(p));
   EXERCISE(16, operator new(n), operator delete(p, n));
   EXERCISE(16, operator new(n, nothrow), operator delete(p, nothrow));

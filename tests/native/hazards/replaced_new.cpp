@@ -9,7 +9,8 @@ static int calls = 0;
 
 [[gnu::noinline]] void* operator new(std::size_t size) {
   ++calls;
-  return static_cast<char*>(malloc(size + 16)) + 16;
+  char* const header = static_cast<char*>(malloc(size + 16));
+  return header + 16;
 }
 [[gnu::noinline]] void operator delete(void* block) noexcept {
   ++calls;

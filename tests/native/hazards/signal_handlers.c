@@ -7,6 +7,7 @@
 
 DEFINE_SITE(make_held)
 
+static _Thread_local int is_main_thread;
 static sigjmp_buf recovery;
 static volatile sig_atomic_t faults;
 static volatile sig_atomic_t strays;
@@ -15,9 +16,10 @@ static void on_fault(int signal) {
   ++faults;
   siglongjmp(recovery, signal);
 }
-static void on_timer(int signal) { strays += signal != SIGALRM || gettid() != getpid(); }
+static void on_timer(int signal) { strays += signal != SIGALRM || !is_main_thread; }
 
 int main(void) {
+  is_main_thread = 1;
   signal(SIGSEGV, on_fault);
   signal(SIGALRM, on_timer);
   const struct itimerval often = {{0, 200}, {0, 200}};
