@@ -1,5 +1,5 @@
 -- Mutable arrays: a priority queue in an unboxed one feeds a hash table in a boxed one.
--- Argument: events (2000000).
+-- Argument: events (1000000).
 module Main (main) where
 
 import Data.Array.IO (IOArray, IOUArray, newArray, readArray, writeArray)

@@ -1,5 +1,5 @@
 -- A call-by-need interpreter with environments. Each letrec leaves a dead cycle behind.
--- Argument: calls of the interpreted program (20000).
+-- Argument: calls of the interpreted program (16000).
 module Main (main) where
 
 import System.Environment (getArgs)

@@ -1,5 +1,5 @@
 -- Memo tables and knots: edit distances by a lazy array that refers to itself, and Hamming's
--- numbers by a stream that does. Argument: rounds (60).
+-- numbers by a stream that does. Argument: rounds (75).
 module Main (main) where
 
 import Data.Array (Array, listArray, (!))

@@ -1,5 +1,5 @@
 -- Backtracking parser combinators over lazily made text. NOINLINE keeps each parser a closure.
--- Argument: statements (20000).
+-- Argument: statements (30000).
 module Main (main) where
 
 import Data.Char (ord)

@@ -1,5 +1,5 @@
 -- Thousands of cost-centre stacks: seven functions call each other in pseudo-random order to grow
--- half-lazy trees, the first of which is kept. Argument: trees (200).
+-- half-lazy trees, the first of which is kept. Argument: trees (100).
 module Main (main) where
 
 import System.Environment (getArgs)
