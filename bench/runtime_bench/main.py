@@ -7,9 +7,11 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from pathlib import Path
 
 from . import flag_costs, memory, micro, programs, versus_ghc
 from .options import Options
+from .paste import paste
 from .workloads import BY_NAME, PARALLEL, TWINS, WIDE
 
 SECTIONS: dict[str, Callable[[Options], None]] = {
@@ -56,6 +58,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--soak", type=_positive, default=10, metavar="SECONDS", help="at -i0.001 (10)")
     add("--small", action="store_true", help="give the workloads tiny inputs")
     add("--build-only", action="store_true", help="build every program, and time none")
+    add("--paste", type=Path, metavar="FILE", help="put a saved run into docs/performance.md")
     return parser
 
 
@@ -71,6 +74,10 @@ def _build_everything() -> None:
 def main() -> None:
     parser = _parser()
     given = parser.parse_args()
+    if given.paste:
+        if not given.paste.is_file():
+            parser.error(f"{given.paste} is not a file")
+        return paste(given.paste)
     if unknown := [name for name in given.sections if name not in SECTIONS]:
         parser.error(f"no section is called {unknown[0]}: choose from {', '.join(SECTIONS)}")
     only = {one.name for name in given.only for one in GROUPS.get(name) or [BY_NAME[name]]}
