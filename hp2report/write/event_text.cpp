@@ -75,7 +75,7 @@ constexpr EventLayout kEventLayouts[] = {
     {305, "census_end", "era:4 high_water:8 allocated:8 resident:8"},
     {306, "correction_rows", "rows:K"}, {307, "corrections_end"},
     {308, "retainer_set", "id:4 flags:1 stacks:L"}, {309, "retainer_rows", "rows:R"},
-    {310, "notice", "text:z"},
+    {310, "notice", "text:z"}, {311, "era_prof_begin", ":1 period:8 breakdown:4 filters:Z"},
 };
 // clang-format on
 static_assert(std::ranges::is_sorted(kEventLayouts, {}, &EventLayout::id));
