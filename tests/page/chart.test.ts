@@ -76,10 +76,7 @@ describe("a finding", () => {
       await press(page, /^leak.*sessions/);
       assert.deepEqual(await legendOf(page), ["sessions"]);
       assert.deepEqual(await textsOf(page, ".detail h2"), ["sessions"]);
-      assert.match(
-        (await textsOf(page, "[aria-selected=true]")).join(),
-        /sessionsLeak/,
-      );
+      assert.match((await textsOf(page, "[aria-selected=true]")).join(), /sessionsLeak/);
       assert((await textsOf(page, ".detail dd")).includes("+40.0 kB/s"));
       assert((await chartTop(page)) < 500e3);
       await press(page, /^leak.*sessions/);
