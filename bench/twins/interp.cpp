@@ -37,9 +37,9 @@ Ref<Value> fetch(long index, const Env& env) {
   throw std::runtime_error("unbound variable");
 }
 
-long number(const Ref<Value>& value) {
+long number(Ref<Value> value) {
   SCC();
-  if (const auto* found = as<Number>(value)) return found->n;
+  if (Ref<Number> found = narrow<Number>(std::move(value))) return found.take().n;
   throw std::runtime_error("not a number");
 }
 

@@ -52,4 +52,17 @@ requires detail::ConstructorOf<Constructor, typename H::element_type>
   return is_it ? static_cast<const Constructor*>(fields) : nullptr;
 }
 
+// The same value as a handle to its constructor, or nil if it is of another. This is how to `take`
+// a sum apart: `narrow<Number>(std::move(e)).take()`.
+template <class Constructor, detail::Handle H>
+requires detail::ConstructorOf<Constructor, typename H::element_type>
+    DRAGNET_INLINE Ref<Constructor> narrow(H handle) {
+  Ref<typename H::element_type> sum = std::move(handle);
+  if (!sum || detail::info_entries[detail::closure_at(detail::Raw::word(sum))->info].code !=
+                  detail::code_of<&detail::constructor_identity<Constructor>>()) {
+    return nil;
+  }
+  return detail::Raw::adopt<Ref<Constructor>>(detail::Raw::surrender(sum));
+}
+
 }  // namespace dragnet

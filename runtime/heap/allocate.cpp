@@ -30,7 +30,8 @@ Closure* take_slot(std::size_t words) {
 
 }  // namespace
 
-Closure* allocate_closure(Site& site, CellCache& cache, std::size_t words, std::int64_t bytes) {
+[[gnu::noinline]] Closure* allocate_closure(Site& site, CellCache& cache, std::size_t words,
+                                            std::int64_t bytes) {
   if (hot.fuel < bytes) poll(bytes);
   Closure* const closure = take_slot(words);
   // Only now, since a census above may have ended the era.
@@ -47,8 +48,19 @@ namespace dragnet::detail {
 using namespace runtime;  // NOLINT
 
 Closure* allocate_slowly(Site& site, CellCache& cache, std::int64_t charged) noexcept {
+  const std::size_t words = static_cast<std::size_t>(charged) / 8 - 1;
+  // Most often the site was merely last used under another stack.
+  if (Closure* const closure = hot.free(words);
+      kProfiling && hot.fuel >= 0 && closure != nullptr && cache.stack != SiteCache::kEmpty) {
+    if (const CellId* cell = hot.capability->cells.recent(site.id, hot.stack)) {
+      fill_cache(cache, *cell);
+      pop_slot(closure, words);
+      write_header(closure, site, cache, charged);
+      return closure;
+    }
+  }
   hot.fuel += charged;
-  return allocate_closure(site, cache, static_cast<std::size_t>(charged) / 8 - 1, charged);
+  return allocate_closure(site, cache, words, charged);
 }
 
 Closure* allocate_array(Site& site, CellCache& cache, std::size_t length) {

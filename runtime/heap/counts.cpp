@@ -35,7 +35,7 @@ DRAGNET_INLINE void free_small(Closure* closure, std::size_t words, std::int64_t
 }
 
 // Frees everything that only this closure holds. A list never touches the worklist.
-void free_all(Closure* closure) {
+[[gnu::noinline]] void free_all(Closure* closure) {
   std::vector<Closure*>& worklist = hot.capability->worklist;
   std::size_t pending = 0;  // not its size, since disposing of a foreign word can come back here
   for (;;) {
@@ -61,6 +61,40 @@ void free_all(Closure* closure) {
     }
     closure = next;
   }
+}
+
+// Most deaths are of a few small closures. Code for each shape lets the processor predict where the
+// children are, when `free_all` has to wait for the bitmap. A shape is a bitmap under a leading 1.
+constexpr std::size_t kMostShapedWords = 4;
+constexpr unsigned kMostShapedDepth = 8;
+
+DRAGNET_INLINE void free_dead(Closure* closure, unsigned depth);
+
+template <std::size_t Shape>
+void free_shaped(Closure* closure, unsigned depth, std::int64_t bytes) {
+  constexpr std::size_t words = std::bit_width(Shape | 2) - 1;
+  const auto fields = *payload_of<std::array<Word, words>>(closure);
+  free_small(closure, words, bytes);
+#pragma GCC unroll 4
+  for (std::size_t i = 0; i < words; ++i) {
+    if ((Shape >> i & 1) != 0 && fields[i] != 0 && drop_reference(closure_at(fields[i]))) {
+      free_dead(closure_at(fields[i]), depth + 1);
+    }
+  }
+}
+
+template <std::size_t... Shapes>
+constexpr auto shaped_freers(std::index_sequence<Shapes...>) {
+  return std::array{&free_shaped<Shapes>...};
+}
+
+DRAGNET_INLINE void free_dead(Closure* closure, unsigned depth) {
+  static constexpr auto kFreers = shaped_freers(std::make_index_sequence<2 << kMostShapedWords>());
+  const InfoEntry& entry = info_entries[closure->info];
+  if (entry.kind >= Kind::array || entry.words > kMostShapedWords || depth == kMostShapedDepth) {
+    return free_all(closure);
+  }
+  kFreers[std::size_t{1} << entry.words | entry.pointers](closure, depth, entry.counted);
 }
 
 // A std::thread drops what it captured after its body has detached. The count must not change
@@ -92,7 +126,7 @@ void release_slowly(Closure* closure) noexcept {
   if (hot.capability == nullptr) [[unlikely]] {
     return release_from_outside(closure);
   }
-  if (drop_reference(closure)) free_all(closure);
+  if (drop_reference(closure)) free_dead(closure, 0);
 }
 
 void publish(Word word) noexcept {
@@ -122,14 +156,20 @@ namespace {
   hot.tally.used(closure->cell, word, bytes_of(closure, entry_of(closure)));
 }
 
+[[gnu::noinline]] void touch_old(Closure* closure) noexcept {
+  const std::int64_t bytes = bytes_of(closure, entry_of(closure));
+  hot.tally.used(closure->cell, std::exchange(closure->era, hot.tally.used_now), bytes);
+}
+
 }  // namespace
 
 void touch_slowly(Closure* closure) noexcept {
   if (peek_once(hot.touched) == EraWord{} || peek(closure->count) < 0) {
     return touch_in_general(closure);
   }
-  const std::int64_t bytes = bytes_of(closure, entry_of(closure));
-  hot.tally.used(closure->cell, std::exchange(closure->era, hot.tally.used_now), bytes);
+  const InfoEntry& entry = entry_of(closure);
+  if (closure->era != hot.tally.born_now || entry.kind >= Kind::array) return touch_old(closure);
+  hot.tally.used(closure->cell, std::exchange(closure->era, hot.tally.used_now), entry.counted);
 }
 
 #endif

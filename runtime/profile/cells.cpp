@@ -24,18 +24,13 @@ std::uint32_t remembered(Map& memo, const Key& key, Make make) {
 }
 
 template <class Intern>
-[[gnu::noinline]] std::uint32_t intern_and_remember(Memo& memo, std::uint64_t key, Intern intern) {
-  const int program_errno = errno;
-  const std::uint32_t answer = memo[key] = intern(LockedProfiler());
-  errno = program_errno;
-  return answer;
-}
-
-template <class Intern>
-DRAGNET_INLINE std::uint32_t under_current_stack(Memo& memo, std::uint32_t action, Intern intern) {
-  const std::uint64_t key = std::uint64_t{action} << 32 | hot.stack;
-  const auto known = memo.find(key);
-  return known != memo.end() ? known->second : intern_and_remember(memo, key, intern);
+std::uint32_t under_current_stack(Memo& memo, std::uint32_t action, Intern intern) {
+  return memo.answer(action, hot.stack, [&] {
+    const int program_errno = errno;
+    const std::uint32_t answer = intern(LockedProfiler());
+    errno = program_errno;
+    return answer;
+  });
 }
 
 }  // namespace
@@ -55,16 +50,16 @@ CellId intern_cell(const LockedProfiler& profiler, InfoId id, StackId stack) {
 
 void look_up_cell(const Site& site, CellCache& cache) {
   Capability& capability = this_capability();
-  const CellId cell = under_current_stack(capability.cells, site.id, [&](const LockedProfiler& profiler) {
-    const CellId first = intern_cell(profiler, site.id, hot.stack);
-    if (site.info.kind != Kind::thunk) return first;
-    // Made together, so they are consecutive unless a limit has ended the profile.
-    intern_cell(profiler, site.id + 1, hot.stack);
-    return intern_cell(profiler, site.id + 2, hot.stack) == first + 2 ? first : 0;
-  });
+  const CellId cell =
+      under_current_stack(capability.cells, site.id, [&](const LockedProfiler& profiler) {
+        const CellId first = intern_cell(profiler, site.id, hot.stack);
+        if (site.info.kind != Kind::thunk) return first;
+        // Made together, so they are consecutive unless a limit has ended the profile.
+        intern_cell(profiler, site.id + 1, hot.stack);
+        return intern_cell(profiler, site.id + 2, hot.stack) == first + 2 ? first : 0;
+      });
   if (cache.stack == SiteCache::kEmpty) capability.cell_caches.push_back(&cache);
-  const auto era = static_cast<std::uint64_t>(hot.tally.born_now);
-  cache = {{hot.stack}, era << 32 | cell, &hot.tally.cells[cell]};
+  fill_cache(cache, cell);
 }
 
 StackId caf_stack(const Where& where) {
@@ -90,7 +85,15 @@ using namespace runtime;  // NOLINT
 
 constinit StackId cell_stacks[profiler::kMaxIds] = {};
 
-void look_up_push(const Where& centre, PushCache& cache) noexcept {
+namespace {
+
+DRAGNET_INLINE void fill_cache(PushCache& cache, StackId pushed) {
+  cache.stack = hot.stack;
+  cache.pushed = pushed;
+  cache.entries = &hot.entries[pushed];
+}
+
+[[gnu::noinline]] void push_in_general(const Where& centre, PushCache& cache) noexcept {
   Capability& capability = this_capability();
   if (cache.stack == SiteCache::kEmpty) {
     capability.push_caches.push_back(&cache);
@@ -100,22 +103,41 @@ void look_up_push(const Where& centre, PushCache& cache) noexcept {
       });
     });
   }
-  cache.stack = hot.stack;
-  cache.pushed = under_current_stack(capability.pushes, cache.centre, [&](const LockedProfiler& profiler) {
-    return profiler.within_limits([&](profiler::Catalogue& catalogue) {
-      return catalogue.stacks.push(hot.stack, cache.centre);
-    });
-  });
-  cache.entries = &hot.entries[cache.pushed];
+  const StackId pushed =
+      under_current_stack(capability.pushes, cache.centre, [&](const LockedProfiler& profiler) {
+        return profiler.within_limits([&](profiler::Catalogue& catalogue) {
+          return catalogue.stacks.push(hot.stack, cache.centre);
+        });
+      });
+  fill_cache(cache, pushed);
 }
 
-StackId merge_stacks(StackId function) noexcept {
+[[gnu::noinline]] StackId merge_in_general(StackId function) noexcept {
   return under_current_stack(this_capability().merges, function,
                              [&](const LockedProfiler& profiler) {
                                return profiler.within_limits([&](profiler::Catalogue& catalogue) {
                                  return catalogue.stacks.enter_function(hot.stack, function);
                                });
                              });
+}
+
+}  // namespace
+
+// Only a thread with a capability has a cache that is not empty.
+void look_up_push(const Where& centre, PushCache& cache) noexcept {
+  if (cache.stack != SiteCache::kEmpty) {
+    if (const StackId* pushed = hot.capability->pushes.recent(cache.centre, hot.stack)) {
+      return fill_cache(cache, *pushed);
+    }
+  }
+  push_in_general(centre, cache);
+}
+
+StackId merge_stacks(StackId function) noexcept {
+  if (hot.capability != nullptr) {
+    if (const StackId* merged = hot.capability->merges.recent(function, hot.stack)) return *merged;
+  }
+  return merge_in_general(function);
 }
 
 }  // namespace dragnet::detail

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "runtime/process.hpp"
+#include "runtime/profile/memo.hpp"
 #include "runtime/threads/fiber.hpp"
 #include "runtime/threads/spark_pool.hpp"
 
@@ -20,9 +21,6 @@ enum class Role : std::uint8_t {
   worker,  // one of -N
   guest,   // a thread of the host program, for as long as it is attached
 };
-
-// From a cost-centre stack and what is done under it, to the cell or stack that results.
-using Memo = absl::flat_hash_map<std::uint64_t, std::uint32_t>;
 
 struct Capability {
   Capability(std::uint16_t index, profiler::Ledger& own_ledger)
