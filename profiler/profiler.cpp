@@ -93,6 +93,7 @@ void Profiler::flush_corrections() {
   if (log_ && settings_.breakdown != Breakdown::none) {
     log_->put_rows(Event::correction_rows, time, corrections);
     log_->put(Event::corrections_end, time);
+    log_->flush();
   }
 }
 

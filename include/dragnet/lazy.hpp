@@ -101,7 +101,7 @@ struct Thunk {
   DRAGNET_INLINE static Payload take_captures(Closure* thunk) {
     Payload& stored = *payload_of<Payload>(thunk);
     Payload captures = std::move(stored);
-    stored.~Payload();
+    stored.~Payload();  // NOLINT(bugprone-use-after-move)
     return captures;
   }
 

@@ -19,12 +19,14 @@
 #define DRAGNET_NEW(...) ::dragnet::detail::construct(DRAGNET_HERE, __VA_ARGS__)
 
 // An out-of-line destructor, even on an exception's path, would keep every handle in memory.
+// NOLINTBEGIN(bugprone-macro-parentheses)
 #define DRAGNET_INLINE_MEMBERS(Class)                          \
   DRAGNET_INLINE Class(const Class&) = default;                \
   DRAGNET_INLINE Class(Class&&) noexcept = default;            \
   DRAGNET_INLINE Class& operator=(const Class&) = default;     \
   DRAGNET_INLINE Class& operator=(Class&&) noexcept = default; \
   DRAGNET_INLINE ~Class() = default
+// NOLINTEND(bugprone-macro-parentheses)
 
 namespace dragnet {
 
@@ -194,7 +196,7 @@ class Ref : public detail::BasicHandle<T, false> {
     }
     T& fields = *detail::payload_of<T>(closure);
     T taken = std::move(fields);
-    fields.~T();
+    fields.~T();  // NOLINT(bugprone-use-after-move)
     detail::consume<words>(closure);
     return taken;
   }

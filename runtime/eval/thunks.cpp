@@ -40,6 +40,16 @@ DRAGNET_INLINE Word run_claimed(Closure* blackhole, const InfoEntry& entry) {
   }
 }
 
+// Blackholes the thunk whose info was `id`, unless another capability has just done so.
+bool claim(Closure* thunk, InfoId id) {
+  if (peek(thunk->count) > 0) {
+    thunk->info = id + 1;
+    return true;
+  }
+  return __atomic_compare_exchange_n(&thunk->info, &id, id + 1, false, __ATOMIC_ACQUIRE,
+                                     __ATOMIC_RELAXED);
+}
+
 bool is_evaluating(const Closure* blackhole) {
   for (const Frame* frame = hot.frame; frame != nullptr; frame = frame->previous) {
     if (info_entries[frame->info].kind == Kind::blackhole &&
@@ -68,7 +78,7 @@ bool is_evaluating(const Closure* blackhole) {
 [[gnu::noinline]] Word settle(Closure* closure) {
   bool waited = false;
   for (;;) {
-    InfoId id = __atomic_load_n(&closure->info, __ATOMIC_ACQUIRE);
+    const InfoId id = __atomic_load_n(&closure->info, __ATOMIC_ACQUIRE);
     const InfoEntry& entry = info_entries[id];
     if (entry.kind == Kind::indirection) {
       if (entry.site->info.thunk_kind == ThunkKind::future && !waited) {
@@ -84,12 +94,7 @@ bool is_evaluating(const Closure* blackhole) {
       waited = true;
       continue;
     }
-    if (peek(closure->count) > 0) {
-      closure->info = id + 1;
-    } else if (!__atomic_compare_exchange_n(&closure->info, &id, id + 1, false, __ATOMIC_ACQUIRE,
-                                            __ATOMIC_RELAXED)) {
-      continue;
-    }
+    if (!claim(closure, id)) continue;
     const Word value = run_claimed(closure, entry);
     update(closure, value);
     return value;
@@ -115,6 +120,14 @@ Word write_back(Word& field, Word value) {
 }
 
 }  // namespace
+
+void speculate(Closure* thunk) {
+  with_stack([&] {
+    const InfoId id = __atomic_load_n(&thunk->info, __ATOMIC_ACQUIRE);
+    const InfoEntry& entry = info_entries[id];
+    if (entry.kind == Kind::thunk && claim(thunk, id)) update(thunk, run_claimed(thunk, entry));
+  });
+}
 
 void update(Closure* blackhole, Word value) {
   const InfoId indirection = peek(blackhole->info) + 1;
@@ -166,7 +179,7 @@ Word force_field(Word& field) {
 }
 
 Word enter_old(Closure* thunk) {
-  return enter(word_of(rejuvenate(thunk, entry_of(thunk).counted)) | kLazyTag);
+  return enter(word_of(make_fresh(thunk, entry_of(thunk).counted)) | kLazyTag);
 }
 
 Word enter_slowly(Closure* thunk) {

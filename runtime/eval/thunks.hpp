@@ -19,11 +19,14 @@ struct UpdateFrame : LinkedFrame {
 DRAGNET_INLINE void tally_blackholing([[maybe_unused]] Closure* thunk,
                                       [[maybe_unused]] const InfoEntry& entry) {
 #if DRAGNET_PROFILING
-  if (!is_fresh(thunk)) rejuvenate(thunk, entry.counted);
+  if (!is_fresh(thunk)) make_fresh(thunk, entry.counted);
   hot.tally.cells[thunk->cell].held[CellCounters::kUnused] -= entry.counted;
   hot.tally.reborn(++thunk->cell, entry.counted);
 #endif
 }
+
+// Evaluates it unless that has been begun. Unlike a force, this neither waits nor uses the value.
+void speculate(Closure* thunk);
 
 // Consumes the value, and wakes whatever waits for it.
 void update(Closure* blackhole, Word value);

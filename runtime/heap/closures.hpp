@@ -48,6 +48,15 @@ DRAGNET_INLINE void for_each_child(Closure* closure, const InfoEntry& entry, Vis
   }
 }
 
+// `rejuvenate`, without the poll.
+DRAGNET_INLINE Closure* make_fresh(Closure* closure, [[maybe_unused]] std::int64_t bytes) {
+#if DRAGNET_PROFILING
+  hot.tally.reborn(closure->cell, bytes);
+  hot.tally.used_and_died(closure->cell, std::exchange(closure->era, hot.tally.born_now), bytes);
+#endif
+  return closure;
+}
+
 // What lets go of the word that a foreign closure holds. It may run any code, on any thread.
 using Disposer = void (*)(Word);
 inline Disposer disposer_of(const InfoEntry& entry) {

@@ -97,6 +97,11 @@ DRAGNET_INLINE void free_dead(Closure* closure, unsigned depth) {
   kFreers[std::size_t{1} << entry.words | entry.pointers](closure, depth, entry.counted);
 }
 
+[[gnu::noinline]] Closure* poll_and_make_fresh(Closure* closure, std::int64_t bytes) {
+  poll();
+  return make_fresh(closure, bytes);
+}
+
 // A std::thread drops what it captured after its body has detached. The count must not change
 // outside a capability, where a heap pass would not wait for it.
 [[gnu::noinline, gnu::cold]] void release_from_outside(Closure* closure) {
@@ -174,12 +179,11 @@ void touch_slowly(Closure* closure) noexcept {
 
 #endif
 
-Closure* rejuvenate(Closure* closure, [[maybe_unused]] std::int64_t bytes) noexcept {
-#if DRAGNET_PROFILING
-  hot.tally.reborn(closure->cell, bytes);
-  hot.tally.used_and_died(closure->cell, std::exchange(closure->era, hot.tally.born_now), bytes);
-#endif
-  return closure;
+// A loop that only takes old data apart would otherwise never poll.
+Closure* rejuvenate(Closure* closure, std::int64_t bytes) noexcept {
+  if (DRAGNET_RARELY(peek_once(hot.touched) == EraWord{}))
+    return poll_and_make_fresh(closure, bytes);
+  return make_fresh(closure, bytes);
 }
 
 }  // namespace dragnet::detail

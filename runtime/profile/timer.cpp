@@ -63,25 +63,49 @@ void catch_fatal_signals() {
   return static_cast<const volatile StackId&>(state.stack);
 }
 
-void take_ticks(std::uint64_t count) {
-  std::vector<std::pair<std::uint16_t, StackId>> samples;
+Time processor_time(clockid_t clock) {
+  timespec used{};
+  clock_gettime(clock, &used);
+  return std::chrono::seconds(used.tv_sec) + Time(used.tv_nsec);
+}
+
+struct TickSample {
+  std::uint16_t capability;
+  StackId stack;
+  std::int64_t busy;  // ticks
+};
+
+// A stack is charged only for time on a processor, so that a loaded machine, a blocking call or
+// SIGSTOP does not make whatever was running look slow.
+TickSample sample(Capability& capability, std::int64_t due) {
+  const Time tick = flags().settings.tick;
+  const std::int64_t unpaid = (processor_time(capability.clock) - capability.ticked) / tick;
+  capability.ticked += unpaid * tick;
+  if (!capability.running) return {capability.number, profiler::builtin::idle, 0};
+  // A guest's clock has also counted what its thread did before it attached.
+  return {capability.number, sampled_stack(*capability.hot),
+          std::clamp<std::int64_t>(unpaid, 0, due + 1)};
+}
+
+void take_ticks(std::int64_t due) {
+  std::vector<TickSample> samples;
   {
     const std::lock_guard lock(world().mutex);
-    for (const Capability& capability : world().capabilities) {
-      if (!capability.has_thread()) continue;
-      samples.emplace_back(capability.number, capability.running ? sampled_stack(*capability.hot)
-                                                                 : profiler::builtin::idle);
+    for (Capability& capability : world().capabilities) {
+      if (capability.has_thread()) samples.push_back(sample(capability, due));
     }
   }
+  if (!ticking) return;
   const LockedProfiler profiler;
   auto& ticks = forever<Ticks>();
   ticks.by_stack.resize(profiler->catalogue().stacks.nodes().size());
-  for (; count != 0; --count) {
-    ++ticks.taken;
-    for (const auto& [capability, stack] : samples) {
-      ++ticks.by_stack[stack];
-      if (profiler::Eventlog* log = profiler->log())
-        log->put_tick(now(), capability, ticks.taken, stack);
+  ticks.taken += due;
+  for (const auto& [capability, stack, busy] : samples) {
+    ticks.by_stack[stack] += busy;
+    ticks.by_stack[profiler::builtin::idle] += std::max<std::int64_t>(0, due - busy);
+    profiler::Eventlog* const log = profiler->log();
+    for (std::int64_t i = 0; log != nullptr && i < busy; ++i) {
+      log->put_tick(now(), capability, ticks.taken, stack);
     }
   }
 }
@@ -109,9 +133,9 @@ void keep_time() {
     Time wake = next_flush;
 
     if (tick != Time{}) {
-      const std::uint64_t due = time < next_tick ? 0 : (time - next_tick) / tick + 1;
-      if (due != 0 && ticking) take_ticks(due);
-      next_tick += static_cast<std::int64_t>(due) * tick;
+      const std::int64_t due = time < next_tick ? 0 : (time - next_tick) / tick + 1;
+      if (due != 0) take_ticks(due);
+      next_tick += due * tick;
       wake = std::min(wake, next_tick);
     }
 

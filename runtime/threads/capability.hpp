@@ -31,6 +31,8 @@ struct Capability {
   // Under the world's mutex.
   Role role = Role::guest;
   Hot* hot = &resting;  // its thread's, while it has one
+  clockid_t clock{};    // of that thread's processor time
+  Time ticked{};        // how much of that the time profile has counted
   bool running = false;
   bool asleep = false;
   std::deque<Context*> ready;

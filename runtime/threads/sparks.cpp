@@ -2,7 +2,7 @@
 
 #include "dragnet/parallel.hpp"
 #include "dragnet/snapshot.hpp"
-#include "runtime/heap/closures.hpp"
+#include "runtime/eval/thunks.hpp"
 #include "runtime/profile/trace.hpp"
 #include "runtime/threads/scheduler.hpp"
 #include "runtime/threads/world.hpp"
@@ -155,8 +155,9 @@ bool sparks_in_reach() {
 }
 
 void run_spark(const Spark& spark) noexcept {
+  const auto held = Raw::adopt<AnyClosure>(spark.lazy);
   try {
-    force(Raw::adopt<AnyClosure>(spark.lazy));
+    speculate(closure_at(spark.lazy));
   } catch (...) {
   }
 }

@@ -11,9 +11,9 @@ namespace {
 constexpr std::size_t kMostThreads = 4096;
 
 void spoil(Hot& state) {
-  constexpr EraWord kNoEra{};
+  EraWord no_era{};
   __atomic_store_n(&state.stack_limit, UINTPTR_MAX, __ATOMIC_SEQ_CST);
-  __atomic_store(&state.touched, &kNoEra, __ATOMIC_SEQ_CST);
+  __atomic_store(&state.touched, &no_era, __ATOMIC_SEQ_CST);
 }
 
 void spoil_running() {
@@ -77,6 +77,7 @@ void attach_thread(Capability* capability) {
   if (capability == nullptr) capability = &free_guest_capability(lock);
   hot = capability->resting;
   hot.capability = capability;
+  pthread_getcpuclockid(pthread_self(), &capability->clock);
   capability->hot = &hot;
   capability->running = true;
   lock.unlock();

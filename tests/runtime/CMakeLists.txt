@@ -22,8 +22,13 @@ dragnet_add_test(runtime
   SOURCES oracle/oracle_test.cpp process_test.cpp profile_test.cpp
   LIBRARIES nlohmann_json::nlohmann_json)
 add_dependencies(test-runtime random-program random-program-plain centres scenario scenario-plugin)
-target_compile_definitions(test-runtime PRIVATE DRAGNET_PLUGIN="$<TARGET_FILE:scenario-plugin>"
-  $<$<BOOL:${DRAGNET_SANITIZE}>:DRAGNET_SANITIZED> $<$<BOOL:${DRAGNET_EXAMPLES}>:DRAGNET_HAS_EXAMPLES>)
+target_compile_definitions(test-runtime PRIVATE DRAGNET_PLUGIN="$<TARGET_FILE:scenario-plugin>")
+if(DRAGNET_SANITIZE)
+  target_compile_definitions(test-runtime PRIVATE DRAGNET_SANITIZED)
+endif()
+if(DRAGNET_EXAMPLES)
+  target_compile_definitions(test-runtime PRIVATE DRAGNET_HAS_EXAMPLES)
+endif()
 
 dragnet_add_test(runtime-language OWN_MAIN
   SOURCES language/main.cpp language/biography_test.cpp language/lazy_test.cpp

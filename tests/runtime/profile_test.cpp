@@ -114,7 +114,13 @@ TEST_F(Profile, TicksFallWhereTheTimeGoes) {
               AllOf(HasSubstr("(0 ticks @ 1000 us, 1 processor)"), HasSubstr("OVERHEAD_of")));
 }
 
-// From each stack that was entered, in the given module, to its entries.
+TEST_F(Profile, WaitingIsNotChargedToAStack) {
+  output_of("scenario join +RTS -pj");
+  const auto root = nlohmann::json::parse(file("scenario.prof"))["profile"];
+  EXPECT_LT(root["ticks"], 30);  // MAIN spent 100 of them in a join
+}
+
+// From each stack that was entered to its entries.
 void collect_entries(const nlohmann::json& node, const std::map<int, std::string>& labels,
                      const std::string& above, Census& entries) {
   const std::string path = above + "/" + labels.at(node["id"]);

@@ -134,6 +134,8 @@ TEST_F(Data, MatchFindsTheConstructor) {
   EXPECT_EQ(evaluate(sum), 5);
   EXPECT_EQ(as<Number>(two)->value, 2);
   EXPECT_EQ(as<Number>(sum), nullptr);
+  EXPECT_EQ(narrow<Number>(two).take().value, 2);
+  EXPECT_FALSE(narrow<Number>(sum));
 }
 
 long weighted(long a, const Ref<long>& b, long c) { return 100 * a + 10 * *b + c; }
