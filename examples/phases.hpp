@@ -9,7 +9,7 @@ inline long other_work() {
   SCC();
   namespace list = dragnet::list;
   dragnet::trace_marker("other work");
-  return list::length(list::filter([](long n) { return n % 3 == 0; }, list::range(1L, 40'000'000)));
+  return list::length(list::filter([](long n) { return n % 3 == 0; }, list::range(1L, 15'000'000)));
 }
 
 // Prints what `body(fixed)` gives.

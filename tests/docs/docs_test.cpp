@@ -1,0 +1,61 @@
+// The docs' commands, code and links.
+#include <regex>
+
+#include "tests/runtime/profiles.hpp"
+
+namespace dragnet::test {
+namespace {
+
+namespace fs = std::filesystem;
+using testing::HasSubstr;
+
+const fs::path kRoot = DRAGNET_SOURCE_DIR;
+
+class Docs : public InFolder {
+ protected:
+  // Runs each `$ ` line of the console blocks. Figures vary, but the lines that are blamed do not.
+  int run_sessions(const fs::path& page) {
+    const std::regex blamed(R"(^(LEAK|WASTE) +(\w+ \(\w+\.cpp:\d+\)))");
+    int commands = 0;
+    bool in_session = false;
+    std::string output;
+    for (const std::string& line : split(read_file(kRoot / page), '\n')) {
+      std::smatch shown;
+      if (line.starts_with("```")) {
+        in_session = line == "```console";
+      } else if (in_session && line.starts_with("$ ")) {
+        output = output_of(line.substr(2) + " 2>&1");
+        ++commands;
+      } else if (in_session && std::regex_search(line, shown, blamed)) {
+        EXPECT_THAT(output, HasSubstr(shown[2])) << page;
+      }
+    }
+    return commands;
+  }
+};
+
+TEST_F(Docs, TheReadmesCommandsBlameTheLinesThatItShows) { EXPECT_GE(run_sessions("README.md"), 3); }
+
+TEST_F(Docs, TheHuntGoesAsDescribed) { EXPECT_GE(run_sessions("docs/hunt.md"), 10); }
+
+TEST_F(Docs, TheRuntimeGuidesProgramRuns) {
+  EXPECT_EQ(output_of("runtime-guide +RTS -hi -l"), "333833500\n");
+  EXPECT_THAT(output_of("hp2report runtime-guide.eventlog --json"), HasSubstr("guide.cpp:"));
+}
+
+TEST_F(Docs, LinksLeadToFiles) {
+  std::vector<fs::path> pages{kRoot / "README.md", kRoot / "CHANGELOG.md"};
+  for (const fs::path& page : fs::directory_iterator(kRoot / "docs")) {
+    if (page.extension() == ".md") pages.push_back(page);
+  }
+  const std::regex link(R"(\]\(([\w./-]+)(#[\w-]+)?\))");
+  for (const fs::path& page : pages) {
+    const std::string text = read_file(page);
+    for (std::sregex_iterator found(text.begin(), text.end(), link), end; found != end; ++found) {
+      EXPECT_TRUE(fs::exists(page.parent_path() / (*found)[1].str())) << page << ": " << found->str();
+    }
+  }
+}
+
+}  // namespace
+}  // namespace dragnet::test
