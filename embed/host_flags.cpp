@@ -1,10 +1,7 @@
 #include "embed/host_flags.hpp"
 
-#include <sys/auxv.h>
-
 #include <algorithm>
 #include <cerrno>
-#include <cstdlib>
 
 namespace dragnet::embed {
 namespace {
@@ -14,8 +11,8 @@ using profiler::FlagError;
 using Words = std::vector<std::string>;
 
 // Leaves the program's own arguments in `argv`, as pointers to the same strings.
-Words take_runtime_words(int& argc, char** argv) {
-  const profiler::SplitArguments split = profiler::split_arguments({argv + 1, argv + argc});
+profiler::SplitArguments take_runtime_words(int& argc, char** argv) {
+  profiler::SplitArguments split = profiler::split_arguments({argv + 1, argv + argc});
   int kept = 1;
   int next = 1;
   for (const std::string& argument : split.program) {
@@ -24,22 +21,7 @@ Words take_runtime_words(int& argc, char** argv) {
   }
   if (kept < argc) argv[kept] = nullptr;
   argc = kept;
-  return split.runtime;
-}
-
-Words users_words(int& argc, char** argv, Words& notes) {
-  const Words given = take_runtime_words(argc, argv);
-  if (getauxval(AT_SECURE) != 0) {
-    if (!given.empty()) {
-      notes.emplace_back(
-          "RTS options are ignored, because this program runs with raised privileges");
-    }
-    return {};
-  }
-  const char* const variable = std::getenv("GHCRTS");
-  Words words = profiler::split_words(variable != nullptr ? variable : "");
-  words.insert(words.end(), given.begin(), given.end());
-  return words;
+  return split;
 }
 
 bool names_breakdown(const std::string& word) { return word.starts_with("-h") && word.size() <= 3; }
@@ -82,7 +64,7 @@ profiler::Flags read_host_flags(int* argc, char** argv, std::string_view default
   Words notes;
   if (argc != nullptr && *argc > 0) {
     command.assign(argv, argv + *argc);
-    const Words users = users_words(*argc, argv, notes);
+    const Words users = profiler::users_flags(take_runtime_words(*argc, argv), notes);
     // A run has one breakdown, and the user's replaces the host's.
     if (std::ranges::any_of(users, names_breakdown)) std::erase_if(words, names_breakdown);
     words.insert(words.end(), users.begin(), users.end());
@@ -95,12 +77,7 @@ profiler::Flags read_host_flags(int* argc, char** argv, std::string_view default
   profiler::Settings& settings = flags.settings;
   settings.heap = format::HeapKind::embedded;
   settings.contents = format::holds::stacks | (reports_use ? format::holds::biography : 0);
-  settings.program = program;
-  settings.arguments = command;
-  settings.job = program;
-  for (std::size_t i = 1; i < command.size(); ++i) settings.job += " " + command[i];
-  if (flags.stem.empty()) flags.stem = program;
-  if (flags.eventlog_path.empty()) flags.eventlog_path = program + ".eventlog";
+  profiler::name_run(flags, program, command);
   return flags;
 }
 

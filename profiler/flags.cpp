@@ -1,10 +1,12 @@
 #include "profiler/flags.hpp"
 
 #include <sched.h>
+#include <sys/auxv.h>
 
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <cstdlib>
 #include <sstream>
 
 namespace dragnet::profiler {
@@ -316,6 +318,31 @@ std::vector<std::string> split_words(std::string_view text) {
   std::vector<std::string> words;
   for (std::string word; stream >> word;) words.push_back(word);
   return words;
+}
+
+std::vector<std::string> users_flags(const SplitArguments& arguments,
+                                     std::vector<std::string>& notes) {
+  if (getauxval(AT_SECURE) != 0) {
+    if (!arguments.runtime.empty()) {
+      notes.emplace_back(
+          "RTS options are ignored, because this program runs with raised privileges");
+    }
+    return {};
+  }
+  const char* const variable = std::getenv("GHCRTS");
+  std::vector<std::string> words = split_words(variable != nullptr ? variable : "");
+  words.insert(words.end(), arguments.runtime.begin(), arguments.runtime.end());
+  return words;
+}
+
+void name_run(Flags& flags, const std::string& program, const std::vector<std::string>& command) {
+  Settings& settings = flags.settings;
+  settings.program = program;
+  settings.arguments = command;
+  settings.job = program;
+  for (std::size_t i = 1; i < command.size(); ++i) settings.job += " " + command[i];
+  if (flags.stem.empty()) flags.stem = program;
+  if (flags.eventlog_path.empty()) flags.eventlog_path = program + ".eventlog";
 }
 
 Flags parse_flags(const std::vector<std::string>& words, bool profiling_build) {

@@ -60,6 +60,15 @@ SplitArguments split_arguments(const std::vector<std::string>& arguments);
 // As GHCRTS is split: at white space, with no quoting.
 std::vector<std::string> split_words(std::string_view text);
 
+// GHCRTS, then the flags of the command line. A program with raised privileges takes none, and
+// gets a note instead.
+std::vector<std::string> users_flags(const SplitArguments& arguments,
+                                     std::vector<std::string>& notes);
+
+// Fills in the names that no flag gave. Logs show `command`, so it has nothing from the
+// environment.
+void name_run(Flags& flags, const std::string& program, const std::vector<std::string>& command);
+
 // Later flags win. Throws FlagError.
 Flags parse_flags(const std::vector<std::string>& words, bool profiling_build);
 

@@ -2,7 +2,6 @@
 #include "dragnet/run.hpp"
 
 #include <fmt/format.h>
-#include <sys/auxv.h>
 #include <unistd.h>
 
 #include <cstdlib>
@@ -118,7 +117,6 @@ void start(const profiler::Flags& given) {
   }
 }
 
-// `command` is what the logs may show, so it has nothing from the environment.
 int run_with_flags(const std::vector<std::string>& words, const std::vector<std::string>& command,
                    const std::function<int()>& body) {
   profiler::Flags given;
@@ -137,13 +135,7 @@ int run_with_flags(const std::vector<std::string>& words, const std::vector<std:
     return 0;
   }
 
-  const std::string program = program_invocation_short_name;
-  given.settings.program = program;
-  given.settings.arguments = command;
-  given.settings.job = program;
-  for (std::size_t i = 1; i < command.size(); ++i) given.settings.job += " " + command[i];
-  if (given.stem.empty()) given.stem = program;
-  if (given.eventlog_path.empty()) given.eventlog_path = program + ".eventlog";
+  profiler::name_run(given, program_invocation_short_name, command);
   // The program may change its folder before the reports are written.
   std::error_code no_folder;
   const auto anchor = [&](std::string& path) {
@@ -200,15 +192,9 @@ int run(int argc, char** argv, const std::function<int(const Arguments&)>& body,
       profiler::split_arguments({command.begin() + std::min(argc, 1), command.end()});
 
   std::vector<std::string> words = profiler::split_words(default_flags);
-  if (getauxval(AT_SECURE) == 0) {
-    const char* const variable = std::getenv("GHCRTS");
-    for (const auto& more :
-         {profiler::split_words(variable != nullptr ? variable : ""), split.runtime}) {
-      words.insert(words.end(), more.begin(), more.end());
-    }
-  } else if (!split.runtime.empty()) {
-    runtime::say("RTS options are ignored, because this program runs with raised privileges");
-  }
+  std::vector<std::string> notes;
+  for (const std::string& word : profiler::users_flags(split, notes)) words.push_back(word);
+  for (const std::string& note : notes) runtime::say(note);
   return runtime::run_with_flags(words, command, [&] { return body(split.program); });
 }
 
