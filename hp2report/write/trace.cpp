@@ -1,5 +1,7 @@
 #include <absl/container/flat_hash_map.h>
 
+#include <cmath>
+
 #include "hp2report/analysis/schedule_sweep.hpp"
 #include "hp2report/base/refusal.hpp"
 #include "hp2report/write/exports.hpp"
@@ -48,8 +50,9 @@ class TraceWriter {
   void write_span(const ActivitySpan& span) {
     if (!overlaps(span.start, span.end)) return;
     // Whole nanoseconds, so that rounding never makes neighbours overlap.
-    const auto start = static_cast<std::uint64_t>(std::min(span.start, 1e10) * 1e9 + 0.5);
-    const auto length = static_cast<std::uint64_t>(std::min(span.end, 1e10) * 1e9 + 0.5) - start;
+    const auto start = static_cast<std::uint64_t>(std::round(std::min(span.start, 1e10) * 1e9));
+    const auto length =
+        static_cast<std::uint64_t>(std::round(std::min(span.end, 1e10) * 1e9)) - start;
     out_.print(
         ",\n"
         R"({{"ph":"X","pid":1,"tid":{},"ts":{}.{:03},"dur":{}.{:03},"name":)",

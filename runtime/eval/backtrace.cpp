@@ -102,8 +102,14 @@ std::string describe_exception(const std::exception_ptr& exception) {
 }
 
 // -xc must see the stack at the throw, and the standard library's throws too, so this stands in
-// front of the C++ runtime's entry point. It is weak so that a static libstdc++ still links.
-extern "C" [[gnu::weak, gnu::visibility("default")]] void observe_throw(
+// front of the C++ runtime's entry point. It is weak so that a static libstdc++ still links,
+// except where it would lose to AddressSanitizer's own weak one.
+#ifdef DRAGNET_ASAN
+#define DRAGNET_YIELDING
+#else
+#define DRAGNET_YIELDING [[gnu::weak]]
+#endif
+extern "C" DRAGNET_YIELDING [[gnu::visibility("default")]] void observe_throw(
     void* object, std::type_info* type, void (*destroy)(void*)) asm("__cxa_throw");
 
 void observe_throw(void* object, std::type_info* type, void (*destroy)(void*)) {

@@ -148,7 +148,8 @@ TEST_F(Process, TracesExceptionsAndRunsHandlersUnderTheirOwnStack) {
 }
 
 TEST_F(Process, CountsWhatIsAliveAtExit) {
-  EXPECT_EQ(run("scenario exit +RTS -hb -l").status, 7);
+  // LeakSanitizer does not scan the stack that the context was started from.
+  EXPECT_EQ(run("ASAN_OPTIONS=detect_leaks=0 scenario exit +RTS -hb -l").status, 7);
   EXPECT_EQ(censuses_of("scenario.hp").back(), (Census{{"VOID", 240}}));
   expect_complete_log();
 }

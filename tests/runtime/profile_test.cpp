@@ -165,11 +165,13 @@ TEST_F(Profile, TheTwinsPrintWhatTheirHaskellDoes) {
                                        {"stream", "5000"},
                                        {"table", "5000"},
                                        {"trees", "9"}}) {
-    const std::string expected =
-        output_of("runghc " DRAGNET_SOURCE_DIR "/bench/twins/haskell/" + name + ".hs " + argument);
-    EXPECT_EQ(output_of("twin-" + name + " " + argument + " +RTS -hi -l"), expected) << name;
-    EXPECT_EQ(output_of("twin-" + name + "-plain " + argument), expected) << name;
-    events_of("twin-" + name + ".eventlog");
+    const std::string twin = "twin-" + name;
+    const std::string haskell = "runghc " DRAGNET_SOURCE_DIR "/bench/twins/haskell/" + name + ".hs";
+    const std::string operand = std::string(" ") + argument;
+    const std::string expected = output_of(haskell + operand);
+    EXPECT_EQ(output_of(twin + operand + " +RTS -hi -l"), expected) << name;
+    EXPECT_EQ(output_of((twin + "-plain").append(operand)), expected) << name;
+    events_of(twin + ".eventlog");
   }
 }
 

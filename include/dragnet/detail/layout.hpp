@@ -105,6 +105,7 @@ constexpr std::size_t align_up(std::size_t offset, std::size_t alignment) {
 template <class T, class Mark>
 constexpr void mark_handles(std::size_t offset, Mark mark);
 
+// NOLINTBEGIN(bugprone-sizeof-expression): a field can be a pointer
 template <class T, class Mark, class... Fields>
 constexpr void mark_fields(std::size_t offset, Mark mark, Types<Fields...>) {
   constexpr std::size_t size = [] {
@@ -117,6 +118,7 @@ constexpr void mark_fields(std::size_t offset, Mark mark, Types<Fields...>) {
     offset += sizeof(Fields)),
    ...);
 }
+// NOLINTEND(bugprone-sizeof-expression)
 
 template <class T, class Mark>
 constexpr void mark_handles(std::size_t offset, Mark mark) {

@@ -70,7 +70,7 @@ TEST_F(Thunks, AreFreedWithoutRecursion) {
   EXPECT_EQ(live(), 24 * kDeep + 16);
 }
 
-List<long> fibonacci_from(List<long> self) {
+List<long> fibonacci_from(const List<long>& self) {
   return NEW(
       Cons<long>{0, NEW(Cons<long>{1, list::zip_with(std::plus(), self, list::drop(1, self))})});
 }

@@ -298,7 +298,7 @@ Any run_function(Object* function, const Any& captured, const Stack* caller) {
   return Machine(1, 0, merged).pair_of(captured, nil);
 }
 
-Ref<Value> work(unsigned seed, MutArray<Any> board) {
+Ref<Value> work(unsigned seed, const MutArray<Any>& board) {
   Machine machine(seed, Machine::kTop - 1, {});
   for (int turn = 0; turn < 4; ++turn) {
     history.use(history.at(Raw::word(board)));
@@ -318,7 +318,7 @@ void wait_for_others_to_sleep() {
     const std::lock_guard lock(runtime::world().mutex);
     const auto is_quiet = [](const runtime::Capability& other) {
       return other.role == runtime::Role::main ? other.contexts == 1 && other.sparks.size() == 0
-                                               : other.contexts == 0 && other.asleep;
+                                               : other.asleep && other.contexts == 0;
     };
     if (std::ranges::all_of(runtime::world().capabilities, is_quiet)) return;
   }
