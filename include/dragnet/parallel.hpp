@@ -117,7 +117,8 @@ inline constexpr Info future_info{.where = &where_is<Here>,
 template <class T, class Here>
 std::pair<Promise<T>, Lazy<T>> make_future(Here) {
   Closure* const future = allocate<future_info<Here, T>, 1>();
-  return {Raw::adopt<Promise<T>>(promise_for(future)), Raw::adopt<Lazy<T>>(word_of(future) | kLazyTag)};
+  return {Raw::adopt<Promise<T>>(promise_for(future)),
+          Raw::adopt<Lazy<T>>(word_of(future) | kLazyTag)};
 }
 
 }  // namespace detail

@@ -34,7 +34,9 @@ class Docs : public InFolder {
   }
 };
 
-TEST_F(Docs, TheReadmesCommandsBlameTheLinesThatItShows) { EXPECT_GE(run_sessions("README.md"), 3); }
+TEST_F(Docs, TheReadmesCommandsBlameTheLinesThatItShows) {
+  EXPECT_GE(run_sessions("README.md"), 3);
+}
 
 TEST_F(Docs, TheHuntGoesAsDescribed) { EXPECT_GE(run_sessions("docs/hunt.md"), 10); }
 
@@ -52,7 +54,8 @@ TEST_F(Docs, LinksLeadToFiles) {
   for (const fs::path& page : pages) {
     const std::string text = read_file(page);
     for (std::sregex_iterator found(text.begin(), text.end(), link), end; found != end; ++found) {
-      EXPECT_TRUE(fs::exists(page.parent_path() / (*found)[1].str())) << page << ": " << found->str();
+      EXPECT_TRUE(fs::exists(page.parent_path() / (*found)[1].str()))
+          << page << ": " << found->str();
     }
   }
 }
