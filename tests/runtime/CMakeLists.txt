@@ -19,7 +19,7 @@ target_include_directories(scenario-plugin PRIVATE ${PROJECT_SOURCE_DIR}/include
 target_compile_definitions(scenario-plugin PRIVATE DRAGNET_PROFILING=1)
 
 dragnet_add_test(runtime
-  SOURCES oracle/oracle_test.cpp process_test.cpp profile_test.cpp
+  SOURCES oracle/oracle_test.cpp format_test.cpp process_test.cpp profile_test.cpp
   LIBRARIES nlohmann_json::nlohmann_json)
 add_dependencies(test-runtime random-program random-program-plain centres scenario scenario-plugin)
 target_compile_definitions(test-runtime PRIVATE DRAGNET_PLUGIN="$<TARGET_FILE:scenario-plugin>")
