@@ -23,6 +23,7 @@ class Command:
     arguments: str
     flags: str = ""
     limit: float | None = None  # seconds
+    may_crash: bool = False  # GHC 9.0.2 sometimes does, under -hb
 
     def words(self) -> list[str]:
         return [str(self.program), *self.arguments.split(), "+RTS", *self.flags.split()]
@@ -35,6 +36,9 @@ class Run:
     peak: float  # resident bytes
     output: str
     stopped: bool = False  # at its limit, so `wall` is a lower bound and the rest is unknown
+
+
+CRASHED = Run(inf, inf, inf, "")
 
 
 def _check(command: Command, status: int, errors: str) -> None:
@@ -62,6 +66,9 @@ def run(command: Command) -> Run:
             if child.returncode is None:
                 os.killpg(child.pid, signal.SIGKILL)
     wall = time.perf_counter() - start
+    if command.may_crash and child.wait() > 128:
+        print(f"bench/runtime: {shlex.join(command.words())} crashed", file=sys.stderr)
+        return CRASHED
     _check(command, child.wait(), errors)
     return Run(wall, _children_cpu() - cpu, 1024 * int(Path("peak").read_text()), output)
 
@@ -77,12 +84,15 @@ def race(commands: Mapping[str, Command], repeats: int) -> dict[str, Run]:
             if not any(earlier.stopped for earlier in runs[name]):
                 runs[name].append(run(command))
 
-    finished = {name: [one for one in own if not one.stopped] for name, own in runs.items()}
+    finished = {
+        name: [one for one in own if not one.stopped and one is not CRASHED]
+        for name, own in runs.items()
+    }
     outputs = {one.output: commands[name] for name, own in finished.items() for one in own}
     if len(outputs) > 1:
         told = (f"{shlex.join(command.words())}\n{output}" for output, command in outputs.items())
         sys.exit("bench/runtime: these outputs differ\n" + "".join(told))
-    return {name: _best(finished[name] or runs[name]) for name in commands}
+    return {name: _best(own) if own else runs[name][-1] for name, own in finished.items()}
 
 
 def _best(runs: list[Run]) -> Run:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import geometric_mean
 
-from .measure import MB, Run
+from .measure import CRASHED, MB, Run
 
 
 @dataclass(frozen=True)
@@ -24,21 +24,23 @@ def megabytes(size: float) -> str:
 
 
 def seconds(run: Run) -> str:
+    if run is CRASHED:
+        return "crashed"
     return f"> {run.wall:.0f}" if run.stopped else f"{run.wall:.2f}"
 
 
-def speed_up(slow: Run, fast: Run) -> Ratio:
-    return Ratio(slow.wall / fast.wall, slow.stopped)
+def speed_up(slow: Run, fast: Run) -> str | Ratio:
+    return "" if slow is CRASHED else Ratio(slow.wall / fast.wall, slow.stopped)
 
 
 def with_mean(rows: Sequence[Row], label: str = "mean") -> list[Row]:
-    """Adds the geometric mean of each column of ratios."""
+    """Adds the geometric mean of the ratios in each column."""
     if len(rows) < 2:
         return list(rows)
     means: list[str | Ratio] = [f"**{label}**"]
     for column in list(zip(*rows))[1:]:
         ratios = [cell for cell in column if isinstance(cell, Ratio)]
-        if len(ratios) < len(column):
+        if not ratios:
             means.append("")
             continue
         mean = geometric_mean(ratio.value for ratio in ratios)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 
-from .measure import Command, Run, race
+from .measure import CRASHED, Command, Run, race
 from .options import Options
 from .programs import haskell, twin
 from .tables import Ratio, Row, megabytes, print_table, seconds, speed_up, with_mean
@@ -23,12 +23,12 @@ def _best_nursery(program: Path, argument: str, flags: str) -> str:
 
 def _ghc(name: str, argument: str, way: str, flags: str, limit: float | None = None) -> Command:
     nursery = _best_nursery(haskell(name, "prof"), argument, "-hc -l")
-    return Command(haskell(name, way), argument, f"{flags} {nursery}", limit)
+    return Command(haskell(name, way), argument, f"{flags} {nursery}", limit, may_crash=True)
 
 
 def _compare(ghc: Run, ours: Run) -> Row:
     times: Row = [seconds(ghc), seconds(ours), speed_up(ghc, ours)]
-    if ghc.stopped:
+    if ghc.stopped or ghc is CRASHED:
         return [*times, "", "", megabytes(ours.peak), ""]
     peaks: Row = [megabytes(ghc.peak), megabytes(ours.peak), Ratio(ours.peak / ghc.peak)]
     return [*times, Ratio(ghc.cpu / ours.cpu), *peaks]
