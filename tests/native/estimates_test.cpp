@@ -106,7 +106,7 @@ TEST(SamplingRate, SettlesAtTheSameCostHoweverFastTheProgramAllocates) {
       rate.charge(1, gap);
       in_last_second += now > 9s ? 1 : 0;
     }
-    EXPECT_NEAR(in_last_second, 683, 20);
+    EXPECT_NEAR(in_last_second, 512, 20);
   }
 }
 

@@ -1,6 +1,6 @@
 // The shape that every allocation hook has: count the bytes, and jump to jemalloc.
 //
-//   malloc -> passes? -> plain_malloc                           all but about 1,000 calls a second
+//   malloc -> passes? -> plain_malloc                           all but about 500 calls a second
 //                    \-> sample -> decide -> unwind -> SampledHeap::allocate
 //   free   -> is_sampled? -> plain_free
 //                        \-> SampledHeap::release

@@ -11,7 +11,7 @@
 //   live samples   250     1,220    3,400   6,400
 //
 // Time: each sample widens the gap a little, and the passing of time narrows it again. A program
-// that allocates without pause settles at 2N/3 samples a second. The clock would make a seeded run
+// that allocates without pause settles at N/2 samples a second. The clock would make a seeded run
 // unrepeatable, so there the gap never narrows and this brake stops at a fixed width.
 #pragma once
 
@@ -55,7 +55,7 @@ class Rate {
   static constexpr double kLeastGap = 8192;
   static constexpr double kLargeHeap = 256 << 20;
   static constexpr std::size_t kManyMappings = 16000;
-  static constexpr std::chrono::duration<double> kMemory{0.75};
+  static constexpr std::chrono::duration<double> kMemory{1};
 
   double samples_;
   bool repeatable_;

@@ -33,6 +33,9 @@ struct Sample {
   std::vector<WatchedPage> pages;  // in rising order
   // The leading bytes that count as filled at birth, whether or not a touch is seen.
   std::size_t filled = 0;
+  // Holds a small block's place in the plain heap, so that its neighbours lie where they would
+  // have. Gaps in a regular layout defeat the prefetcher, which cost a Python workload 5%.
+  void* stand_in = nullptr;
 
   Clock::time_point born_at{};
   bool scanned = false;

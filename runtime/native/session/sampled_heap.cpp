@@ -89,6 +89,7 @@ void* SampledHeap::allocate(const Request& request, const Pick& pick) {
   if (request.zeroed) std::memset(pointer_to(block), 0, usable);
   sample.pages.push_back({*page});
   sample.filled = usable;
+  sample.stand_in = plain_mallocx(request.size, flags);
   add(block, std::move(sample), pick);
   return pointer_to(block);
 }
@@ -145,6 +146,7 @@ void SampledHeap::release(void* block, bool was_copied) {
     recording.died(sample);
   });
   live_ -= sample.weight();
+  plain_free(sample.stand_in);
 
   std::vector<Address> blocks;
   if (was_copied || !is_worth_holding(sample)) {
