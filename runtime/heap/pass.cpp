@@ -23,32 +23,54 @@ void set_references(Closure* closure, std::uint32_t value) {
 class HeapPass {
  public:
   explicit HeapPass(Leftovers& leftovers) : leftovers_(leftovers) {
-    slabs().for_each_closure([](Closure* closure) {
+    std::size_t closures = 0;
+    slabs().for_each_closure([&](Closure* closure) {
+      ++closures;
       for_each_child(closure, entry_of(closure), [](Closure* child) { --child->count; });
     });
+    closures_ = closures;
     slabs().for_each_closure([&](Closure* closure) {
-      if (references(closure) == 0) return;
-      roots_.emplace_back(closure, references(closure));
-      set_references(closure, 0);
+      if (references(closure) != 0) roots_.emplace_back(closure, references(closure));
     });
   }
 
-  void mark() {
+  // Needs no marks: a closure is reached for the first time when its count comes up from 0.
+  void free_unreachable() {
+    std::size_t reached = 0;
     std::vector<Closure*> pending;
-    const auto reach = [&](Closure* closure) {
-      if (references(closure) != 0) return;
-      set_references(closure, 1);
-      pending.push_back(closure);
-    };
     for (const auto& root : roots_) {
-      for (reach(root.first); !pending.empty();) {
-        Closure* const closure = pending.back();
+      for (Closure* next = root.first; next != nullptr; ++reached) {
+        Closure* const closure = std::exchange(next, nullptr);
+        for_each_child(closure, entry_of(closure), [&](Closure* child) {
+          if ((child->count++ & ~kShared) != 0) return;
+          if (next != nullptr) pending.push_back(next);
+          next = child;
+        });
+        if (next != nullptr || pending.empty()) continue;
+        next = pending.back();
         pending.pop_back();
-        for_each_child(closure, entry_of(closure), reach);
       }
     }
+    if (reached != closures_) bury_the_dead([](Closure*) {});
   }
 
+#if DRAGNET_PROFILING
+  std::vector<format::RetainerRow> free_unreachable_and_find_retainers() {
+    for (const auto& root : roots_) set_references(root.first, RetainerSets::kEmpty);
+    mark_with_retainers(LockedProfiler());
+    bury_the_dead([&](Closure* living) {
+      count_retained(living);
+      set_references(living, 0);
+    });
+    slabs().for_each_closure([](Closure* closure) {
+      for_each_child(closure, entry_of(closure), [](Closure* child) { ++child->count; });
+    });
+    for (const auto& [root, count] : roots_) root->count += count;
+    return std::move(rows_);
+  }
+#endif
+
+ private:
 #if DRAGNET_PROFILING
   // Gives each closure the retainers that reach it without passing through another.
   void mark_with_retainers(const LockedProfiler& profiler) {
@@ -62,10 +84,14 @@ class HeapPass {
     // Neighbours mostly ask the same question.
     std::pair<RetainerSetId, StackId> asked{RetainerSets::kMany, 0};
     RetainerSetId answer = RetainerSets::kMany;
-    while (!pending.empty()) {
-      Visit visit = pending.back();
-      pending.pop_back();
-      const auto set = static_cast<RetainerSetId>(references(visit.closure));
+    // The last child is visited next without going through `pending`, which a list then never uses.
+    for (Visit visit{}; visit.closure != nullptr || !pending.empty();) {
+      if (visit.closure == nullptr) {
+        visit = pending.back();
+        pending.pop_back();
+      }
+      Closure* const closure = std::exchange(visit.closure, nullptr);
+      const auto set = static_cast<RetainerSetId>(references(closure));
       if (asked != std::pair(set, visit.retainer)) {
         asked = {set, visit.retainer};
         answer = std::max(RetainerSets::kMany, profiler.within_limits([&](auto& catalogue) {
@@ -73,42 +99,34 @@ class HeapPass {
         }));
       }
       if (answer == set) continue;
-      set_references(visit.closure, answer);
+      set_references(closure, answer);
 
-      const InfoEntry& entry = entry_of(visit.closure);
+      const InfoEntry& entry = entry_of(closure);
       if (is_retainer(entry.kind)) {
         if (set != RetainerSets::kEmpty) continue;
-        visit.retainer = cell_stacks[visit.closure->cell];
+        visit.retainer = cell_stacks[closure->cell];
       }
-      for_each_child(visit.closure, entry, [&](Closure* child) {
-        pending.push_back({child, visit.retainer});
+      for_each_child(closure, entry, [&](Closure* child) {
+        if (visit.closure != nullptr) pending.push_back(visit);
+        visit.closure = child;
       });
     }
-    counts_retainers_ = true;
   }
 #endif
 
-  std::vector<format::RetainerRow> finish() {
+  // The dead are those whose count is 0.
+  template <class Visit>
+  void bury_the_dead(Visit visit_living) {
     std::vector<Closure*> dead_arrays;
     slabs().for_each_closure([&](Closure* closure) {
-      if (references(closure) == 0) return bury(closure, dead_arrays);
-      if (counts_retainers_) count_retained(closure);
-      set_references(closure, 0);
+      references(closure) == 0 ? bury(closure, dead_arrays) : visit_living(closure);
     });
     for (Closure* array : dead_arrays) slabs().free_large(array, words_of(array, entry_of(array)));
-
-    slabs().for_each_closure([](Closure* closure) {
-      for_each_child(closure, entry_of(closure), [](Closure* child) { ++child->count; });
-    });
-    for (const auto& [root, count] : roots_) root->count += count;
-
     accounts.live -= freed_;
     if (freed_ != 0) sweep_heap();
-    return std::move(rows_);
   }
 
- private:
-  static bool is_retainer(Kind kind) {
+  [[maybe_unused]] static bool is_retainer(Kind kind) {
     return kind == Kind::thunk || kind == Kind::mutable_array || kind == Kind::mutable_variable;
   }
 
@@ -145,9 +163,9 @@ class HeapPass {
   // Any ledger will do, and the timer thread has none of its own.
   [[maybe_unused]] const Tally& tally_ = world().capabilities.front().ledger.tally();
   std::vector<std::pair<Closure*, std::int32_t>> roots_;
+  std::size_t closures_ = 0;
   std::int64_t freed_ = 0;
 
-  bool counts_retainers_ = false;
   std::vector<format::RetainerRow> rows_;
   absl::flat_hash_map<std::pair<RetainerSetId, CellId>, std::size_t> row_of_;
   [[maybe_unused]] std::size_t row_ = 0;
@@ -159,20 +177,18 @@ Leftovers::~Leftovers() {
   for (const auto& [dispose, word] : items_) dispose(word);
 }
 
-std::vector<format::RetainerRow> pass_over_heap([[maybe_unused]] bool find_retainers,
-                                                Leftovers& leftovers) {
+std::vector<format::RetainerRow> pass_over_heap(bool find_retainers, Leftovers& leftovers) {
   const SavedStack program;
   if constexpr (kProfiling) set_stack(profiler::builtin::gc);
   const Time start = now();
   if (hot.capability != nullptr) trace(profiler::trace::heap, Event::gc_start);
 
   HeapPass pass(leftovers);
+  std::vector<format::RetainerRow> rows;
+  if (!find_retainers) pass.free_unreachable();
 #if DRAGNET_PROFILING
-  find_retainers ? pass.mark_with_retainers(LockedProfiler()) : pass.mark();
-#else
-  pass.mark();
+  if (find_retainers) rows = pass.free_unreachable_and_find_retainers();
 #endif
-  std::vector<format::RetainerRow> rows = pass.finish();
 
   if (hot.capability != nullptr) trace(profiler::trace::heap, Event::gc_end);
   note_collection();

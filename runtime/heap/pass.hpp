@@ -3,9 +3,9 @@
 // Note [Roots by subtraction]
 // ~~~~~~~~~~~~~~~~~~~~~~~~~~~
 // Handles are never registered. Take away from each count the references that other closures hold,
-// and what is left is held from outside the heap: those closures are the roots. That frees the
-// count to hold a mark, or a retainer set, while the pass follows them. What they do not reach is a
-// dead cycle, or hangs from one. Then the counts of the living are built up again.
+// and what is left is held from outside the heap: those closures are the roots. Following them
+// builds the counts up again, and what stays at 0 is a dead cycle, or hangs from one. Under -hr the
+// count holds a retainer set meanwhile, and is built up afterwards.
 #pragma once
 
 #include <vector>

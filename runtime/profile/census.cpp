@@ -58,6 +58,11 @@ void count_plain_heap() {
   }
 }
 
+// A census that walks the heap comes less often.
+std::int64_t early_step(std::int64_t live) {
+  return 4096 + (wants_retainers() || !kProfiling ? 3 * live : live / 2);
+}
+
 // Only one thread gets to answer a threshold.
 bool claim(std::atomic<std::int64_t>& threshold, std::int64_t reached, std::int64_t next) {
   std::int64_t due = threshold.load(std::memory_order_relaxed);
@@ -82,7 +87,7 @@ void take_census_if_due() {
   const bool timed = (requests & request::census) != 0 &&
                      (requests.fetch_and(~request::census) & request::census) != 0;
   const bool clocked = claim(next_byte_census, allocated, allocated + flags().census_bytes);
-  const bool early = claim(next_early_census, live, live + live / 2 + 4096);
+  const bool early = claim(next_early_census, live, live + early_step(live));
   if (!(timed || clocked || early) || !automatic_censuses) return;
 
   Time pause = flags().settings.interval;
