@@ -130,9 +130,12 @@ std::optional<Leak> judge(const BandHistory& band, const LeakContext& context) {
     const bool steady =
         shape.fallen <= 0.1 * floors.growth() || shape.concordance >= kLeastConcordance;
     if (floors.growth() < least || !steady) continue;
-    if (shape.rises < 3 || has_levelled_off(floors, shape) ||
-        !is_beyond_chance(band, context, floors, shape))
+    if (shape.rises < 3 || has_levelled_off(floors, shape)) break;
+    if (!is_beyond_chance(band, context, floors, shape)) {
+      // A collector's teeth can be what hides the evidence.
+      if (shape.fallen > 0.1 * floors.growth()) continue;
       break;
+    }
     const double rate = typical_rate(floors);
     if (rate <= 0) break;
     return Leak{rate, std::max(floors.growth(), floors.bytes.back() - band.floors.front())};

@@ -15,7 +15,7 @@ using profiler::RetainerSetId;
 using profiler::RetainerSets;
 
 std::int32_t references(const Closure* closure) { return closure->count & ~kShared; }
-void set_references(Closure* closure, std::uint32_t value) {
+[[maybe_unused]] void set_references(Closure* closure, std::uint32_t value) {
   closure->count = (closure->count & kShared) | static_cast<std::int32_t>(value);
 }
 
