@@ -61,7 +61,8 @@ add_executable(dragnet_launcher
   launcher/command_line.cpp
   launcher/inspect.cpp
   launcher/logs.cpp
-  launcher/main.cpp)
+  launcher/main.cpp
+  launcher/witness.cpp)
 target_link_libraries(dragnet_launcher PRIVATE hp2report_native CLI11::CLI11)
 add_dependencies(dragnet_launcher dragnet_preload hp2report)
 file(RELATIVE_PATH library_folder ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})

@@ -36,7 +36,7 @@ native_test_program(links_jemalloc hazards/links_jemalloc.c LINK jemalloc)
 native_test_program(make_held hazards/plugin.c PLUGIN COMPILE -DSITE=make_held)
 native_test_program(make_later hazards/plugin.c PLUGIN COMPILE -DSITE=make_later)
 
-foreach(name churn known_heap own_allocator)
+foreach(name churn count_signals known_heap own_allocator)
   native_test_program(${name} programs/${name}.c)
 endforeach()
 native_test_program(phases programs/phases.cpp)

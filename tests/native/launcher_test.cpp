@@ -41,6 +41,15 @@ TEST_F(Launcher, PassesOnSignals) {
   EXPECT_EQ(outcome.out, "got\n");
 }
 
+// Real-time signals queue, so each delivery is counted.
+TEST_F(Launcher, ASignalToTheProcessGroupComesOnce) {
+  const Outcome outcome =
+      run("setsid dragnet -q -- " + program("count_signals") + " >out & " + await("out") +
+          "sleep 0.2; kill -RTMIN -- -$!; kill -RTMIN $!; kill -RTMIN -- -$!; "
+          "kill -RTMAX $!; wait $!; cat out");
+  EXPECT_EQ(outcome.out, "ready\n3\n");
+}
+
 TEST_F(Launcher, ReportsWhileTheProgramRunsAndAfterItIsStopped) {
   const Outcome outcome =
       run("dragnet -o run.eventlog -- " + program("churn") + " 60 >/dev/null & " +

@@ -10,6 +10,7 @@
 #include <cstring>
 
 #include "hp2report/base/refusal.hpp"
+#include "runtime/native/launcher/witness.hpp"
 
 namespace dragnet::launcher {
 namespace {
@@ -41,7 +42,8 @@ void give_up_descriptors() {
   close(filler);
 }
 
-int wait_passing_on(const sigset_t& signals, pid_t child) {
+int wait_passing_on(const sigset_t& signals, pid_t child, char** own_argv) {
+  SignalWitness witness(signals, own_argv);
   for (;;) {
     if (int status = 0; waitpid(child, &status, WNOHANG | WUNTRACED) == child) {
       if (!WIFSTOPPED(status)) return status;
@@ -54,6 +56,10 @@ int wait_passing_on(const sigset_t& signals, pid_t child) {
     // a session. What the program sends is meant for its group or for whoever started it.
     const bool is_from_process = signal.si_code <= 0 && signal.si_pid != child;
     const bool is_for_leader = signal.si_signo == SIGHUP && getsid(0) == getpid();
+    if (signal.si_code == SI_USER && is_from_process && witness.also_got(signal) &&
+        getpgid(child) == getpgrp()) {
+      continue;
+    }
     if (signal.si_code == SI_QUEUE && is_from_process) {
       sigqueue(child, signal.si_signo, signal.si_value);
     } else if (is_from_process || signal.si_signo == SIGALRM ||
@@ -65,7 +71,8 @@ int wait_passing_on(const sigset_t& signals, pid_t child) {
 
 }  // namespace
 
-Ending run_program(const std::vector<std::string>& command, const std::function<void()>& prepare) {
+Ending run_program(const std::vector<std::string>& command, char** own_argv,
+                   const std::function<void()>& prepare) {
   const sigset_t signals = signals_to_pass_on();
   sigset_t mask;
   sigprocmask(SIG_BLOCK, &signals, &mask);
@@ -93,7 +100,7 @@ Ending run_program(const std::vector<std::string>& command, const std::function<
   close(exec_report[1]);
   [[maybe_unused]] const ssize_t heard = read(exec_report[0], &ending.exec_error, sizeof(int));
   give_up_descriptors();
-  ending.status = wait_passing_on(signals, ending.pid);
+  ending.status = wait_passing_on(signals, ending.pid, own_argv);
 
   // Signals that were meant for the program must not cost the summary. Later ones may.
   for (const timespec at_once{}; sigtimedwait(&signals, nullptr, &at_once) > 0;) {

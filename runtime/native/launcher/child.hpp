@@ -17,7 +17,8 @@ struct Ending {
 
 // `prepare` runs in the child. The launcher gives up every descriptor but standard error, so that a
 // pipe ends when the program closes it, and it passes on the signals that it is sent.
-Ending run_program(const std::vector<std::string>& command, const std::function<void()>& prepare);
+Ending run_program(const std::vector<std::string>& command, char** own_argv,
+                   const std::function<void()>& prepare);
 
 // Runs a tool with its output on standard error.
 void run_tool(const std::vector<std::string>& command);

@@ -111,7 +111,7 @@ void report_run(const CommandLine& line, const Ending& ending, const std::vector
   list_other_logs(logs, shown);
 }
 
-[[noreturn]] void launch(const CommandLine& line) {
+[[noreturn]] void launch(const CommandLine& line, char** own_argv) {
   const std::optional<fs::path> program = find_program(line.command[0]);
   if (!program) {
     say(fmt::format("cannot run {}: no such program", line.command[0]));
@@ -120,7 +120,7 @@ void report_run(const CommandLine& line, const Ending& ending, const std::vector
   const fs::path library = find_library();
   const std::optional<Obstacle> obstacle = find_obstacle(*program);
   const RunLogs logs(line.output);
-  const Ending ending = run_program(line.command, [&] {
+  const Ending ending = run_program(line.command, own_argv, [&] {
     if (!obstacle || !obstacle->forbids_preload) set_environment(line, library);
   });
   try {
@@ -141,7 +141,7 @@ void report_run(const CommandLine& line, const Ending& ending, const std::vector
 int main(int argc, char** argv) {
   using namespace dragnet::launcher;
   try {
-    launch(parse_command_line(argc, argv));
+    launch(parse_command_line(argc, argv), argv);
   } catch (const std::exception& trouble) {
     say(trouble.what());
     return kOwnFailure;
