@@ -170,7 +170,8 @@ Verdict check_band_growth(const Diff& diff, const CheckLimits& limits) {
   const double floor = byte_floor(limits, static_cast<double>(diff.before.heap->peak_bytes));
   for (const BandChange& band : diff.bands) {
     const auto gained = static_cast<double>(band.peak_bytes.change());
-    if (gained >= floor && gained > verdict.limit * static_cast<double>(band.peak_bytes.before))
+    if (!band.is_noise() && gained >= floor &&
+        gained > verdict.limit * static_cast<double>(band.peak_bytes.before))
       verdict.culprits.push_back(grown(band.name, band.location, gained));
   }
   verdict.passed = verdict.culprits.empty();

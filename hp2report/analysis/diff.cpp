@@ -75,24 +75,38 @@ std::vector<Identity> identities(const Profile& profile, const HotSpots& spots) 
   return list;
 }
 
+// Errors are known at the heap's peak. Each byte of a band's own peak is taken to add as much.
+double peak_variance(const HeapAnalysis& heap, const BandFigures& band) {
+  const auto [error, bytes] = band.bytes_at_peak > 0
+                                  ? std::pair(band.error_at_peak, band.bytes_at_peak)
+                                  : std::pair(heap.peak_error, heap.peak_bytes);
+  if (bytes <= 0 || band.peak_bytes <= 0) return 0;
+  return error * error * static_cast<double>(band.peak_bytes) / static_cast<double>(bytes);
+}
+
 void compare_bands(Diff& diff) {
   const HeapAnalysis& before = *diff.before.heap;
   const HeapAnalysis& after = *diff.after.heap;
   const Compared<std::vector<Identity>> names{identities(before), identities(after)};
   const BandFigures absent;
-  for (const Compared<Index> pair : match(names.before, names.after)) {
+  const std::vector<Compared<Index>> pairs = match(names.before, names.after);
+  // So many standard errors that chance takes any band past them in under one diff of a hundred.
+  const double errors = std::sqrt(2 * std::log(100.0 * static_cast<double>(pairs.size() + 1)));
+  for (const Compared<Index> pair : pairs) {
     const Compared<Index> band{pair.before == kNone ? kNone : before.present[pair.before],
                                pair.after == kNone ? kNone : after.present[pair.after]};
     const BandFigures& was = band.before == kNone ? absent : before.figures[band.before];
     const BandFigures& now = band.after == kNone ? absent : after.figures[band.after];
     const Identity& it = pair.after == kNone ? names.before[pair.before] : names.after[pair.after];
-    diff.bands.push_back({it.name,
-                          it.location,
-                          band,
-                          {was.peak_bytes, now.peak_bytes},
-                          {was.byte_seconds, now.byte_seconds},
-                          {was.states.waste(), now.states.waste()},
-                          {was.leaks, now.leaks}});
+    diff.bands.push_back(
+        {it.name,
+         it.location,
+         band,
+         {was.peak_bytes, now.peak_bytes},
+         {was.byte_seconds, now.byte_seconds},
+         {was.states.waste(), now.states.waste()},
+         {was.leaks, now.leaks},
+         errors * std::sqrt(peak_variance(before, was) + peak_variance(after, now))});
   }
   std::ranges::stable_sort(diff.bands, std::greater(), [](const BandChange& band) {
     return std::abs(band.peak_bytes.change());
@@ -125,7 +139,8 @@ void compare_costs(Diff& diff) {
 }
 
 std::string movement(std::string_view what, Compared<double> value, std::string (*show)(double)) {
-  if (value.change() == 0) return fmt::format("{} stays at {}", what, show(value.after));
+  if (show(value.before) == show(value.after))
+    return fmt::format("{} stays at {}", what, show(value.after));
   const std::string share =
       value.before > 0 ? fmt::format(" ({})", show_growth(value.before, value.after)) : "";
   return fmt::format("{} {} from {} to {}{}", what, value.change() > 0 ? "rose" : "fell",
@@ -140,15 +155,16 @@ void explain_bands(Diff& diff) {
                                             static_cast<double>(after.peak_bytes)},
                                            show_bytes) +
                                       '.'};
-  if (!diff.bands.empty() && diff.bands[0].peak_bytes.change() != 0) {
-    const BandChange& band = diff.bands[0];
-    peak.text += fmt::format(" {} changed most: {}.", mention(band.name, band.location),
-                             show_change(static_cast<double>(band.peak_bytes.change())));
-    peak.bands = {0};
+  if (const auto band = std::ranges::find_if_not(diff.bands, &BandChange::is_noise);
+      band != diff.bands.end() && band->peak_bytes.change() != 0) {
+    peak.text += fmt::format(" {} changed most: {}.", mention(band->name, band->location),
+                             show_change(static_cast<double>(band->peak_bytes.change())));
+    peak.bands = {static_cast<Index>(band - diff.bands.begin())};
   }
   if (const double error = std::hypot(before.peak_error, after.peak_error);
       std::abs(static_cast<double>(after.peak_bytes - before.peak_bytes)) < 2 * error) {
-    peak.advice = fmt::format("That is within the sampling error of ±{}.", show_bytes(2 * error));
+    peak.advice = fmt::format("The peaks differ by less than the sampling error of ±{}.",
+                              show_bytes(2 * error));
   }
   diff.findings.push_back(std::move(peak));
 

@@ -1,6 +1,7 @@
 // Two runs side by side. Bands are matched by name and location, never by address or id.
 #pragma once
 
+#include <cmath>
 #include <string>
 #include <vector>
 
@@ -24,6 +25,11 @@ struct BandChange {
   Compared<double> byte_seconds{};
   Compared<double> waste{};  // byte-seconds
   Compared<bool> leaks{};
+  double noise = 0;  // the largest change of the peak that sampling alone explains
+
+  [[nodiscard]] bool is_noise() const {
+    return noise > 0 && std::abs(static_cast<double>(peak_bytes.change())) <= noise;
+  }
 };
 
 struct CostChange {

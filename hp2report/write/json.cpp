@@ -253,6 +253,7 @@ std::string json_of(const Diff& diff) {
       put(entry, "byte_seconds", compared_json(band.byte_seconds));
       if (biographies) put(entry, "waste", compared_json(band.waste));
       put(entry, "leaks", compared_json(band.leaks));
+      put(entry, "within_error", band.is_noise());
       return entry;
     };
     put(object, "peak_bytes",

@@ -188,7 +188,10 @@ Table band_change_table(const Diff& diff, std::size_t rows) {
     if (peak.change() == 0) break;
     add_row(table, {show_bytes(peak.before), show_bytes(peak.after), show_change(peak.change()),
                     peak.after == 0 ? "gone" : show_growth(peak.before, peak.after),
-                    band.leaks.after ? "leaks" : "", band.name, file_and_line(band.location)});
+                    band.leaks.after  ? "leaks"
+                    : band.is_noise() ? "noise"
+                                      : "",
+                    band.name, file_and_line(band.location)});
   }
   return table;
 }

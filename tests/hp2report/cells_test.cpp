@@ -282,6 +282,27 @@ TEST_F(OwnEvents, ALibrarySiteIsShownUnderItsCaller) {
   EXPECT_EQ(band["location"], "A.cpp:1");
 }
 
+TEST_F(OwnEvents, AChangeWithinTheSamplingErrorIsNoise) {
+  const auto write_run = [this](const char* name, std::int64_t rough, std::int64_t fine) {
+    Log log =
+        defined_log(format::HeapKind::closures, format::holds::estimates, format::Breakdown::site);
+    log.add(Event::census_rows, 1,
+            rows_of<format::CensusRow>(
+                {{12, {rough, 0, 0}, 0, 1'000'000}, {15, {fine, 0, 0}, 0, 50'000}}));
+    end_census(log, 1);
+    write(name, log.finished());
+  };
+  write_run("before", 4'000'000, 2'000'000);
+  write_run("same", 6'000'000, 2'100'000);
+  write_run("worse", 6'000'000, 3'000'000);
+  EXPECT_EQ(run("hp2report check same --baseline before --max-band-growth 1%").status, 0);
+  EXPECT_EQ(run("hp2report check worse --baseline before --max-band-growth 1%").status, 1);
+  const json diff = report("diff before worse");
+  EXPECT_EQ(diff["changes"][0]["within_error"], true);
+  EXPECT_EQ(diff["changes"][1]["within_error"], false);
+  EXPECT_THAT(diff["findings"][0]["text"], HasSubstr("site1 (S.cpp:1) changed most: +1.00 MB"));
+}
+
 TEST_F(OwnEvents, EstimatesComeWithTheirErrorResidentMemoryAndNotices) {
   Log log = defined_log(format::HeapKind::native, format::holds::stacks | format::holds::estimates,
                         format::Breakdown::site);
