@@ -74,13 +74,14 @@ def run(command: Command) -> Run:
 
 
 def race(commands: Mapping[str, Command], repeats: int) -> dict[str, Run]:
-    """Runs the commands in turn, and gives each one's least times and median peak.
+    """Gives each command's least times and median peak.
 
-    They must all print the same. One that reaches its limit is not run again.
+    They must all print the same. One that reaches its limit is not run again. Each one's runs are
+    consecutive, since a virtual machine may have to fetch back memory that has lain free.
     """
     runs: dict[str, list[Run]] = {name: [] for name in commands}
-    for _ in range(repeats):
-        for name, command in commands.items():
+    for name, command in commands.items():
+        for _ in range(repeats):
             if not any(earlier.stopped for earlier in runs[name]):
                 runs[name].append(run(command))
 
