@@ -33,6 +33,8 @@ function(dragnet_add_runtime name profiling)
     threads/write_lock.cpp)
   add_library(dragnet::${name} ALIAS dragnet_${name})
   set_target_properties(dragnet_${name} PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
+  # Packing two fields into one store puts a trip through a vector register on each slow path.
+  target_compile_options(dragnet_${name} PRIVATE -fno-tree-slp-vectorize)
   target_compile_features(dragnet_${name} PUBLIC cxx_std_20)
   target_compile_definitions(dragnet_${name}
     PUBLIC DRAGNET_PROFILING=${profiling} PRIVATE DRAGNET_VERSION="${PROJECT_VERSION}")

@@ -22,9 +22,10 @@ namespace dragnet {
 namespace detail {
 
 template <class Here>
-inline constinit thread_local PushCache push_cache;
+DRAGNET_SITE_TLS inline constinit thread_local PushCache push_cache;
 
-void look_up_push(const Where& centre, PushCache& cache) noexcept;
+// Fills the cache. Each push waits for the one before, so the stacks go and come in registers.
+StackId look_up_push(const Where& centre, PushCache& cache, StackId stack) noexcept;
 
 DRAGNET_INLINE void count_entry() {
   if constexpr (kProfiling) ++hot.entries[hot.stack].count;
@@ -38,11 +39,13 @@ class CostCentreScope : detail::SavedStack {
   DRAGNET_INLINE explicit CostCentreScope(Here) {
     if constexpr (detail::kProfiling) {
       detail::PushCache& cache = detail::push_cache<Here>;
+      const detail::StackId stack = detail::hot.stack;
+      detail::StackId pushed = cache.pushed;
       // Recursion is the second case.
-      if (detail::hot.stack != cache.stack && DRAGNET_RARELY(detail::hot.stack != cache.pushed)) {
-        detail::look_up_push(detail::where_is<Here>, cache);
+      if (stack != cache.stack && DRAGNET_RARELY(stack != pushed)) {
+        pushed = detail::look_up_push(detail::where_is<Here>, cache, stack);
       }
-      detail::set_stack(cache.pushed);
+      detail::set_stack(pushed);
       ++cache.entries->count;
     }
   }

@@ -17,7 +17,7 @@
 namespace dragnet {
 namespace detail {
 
-StackId merge_stacks(StackId function) noexcept;
+StackId merge_stacks(StackId function, StackId caller) noexcept;
 
 // Puts the cost-centre stack back when it goes.
 class SavedStack {
@@ -33,6 +33,39 @@ class SavedStack {
   StackId saved_;
 };
 
+// How a parameter or result crosses an indirect call. C++ would pass a handle through memory, since
+// it has a destructor; as a word it goes in a register.
+template <class T>
+struct Wire {
+  using Argument = std::conditional_t<std::is_scalar_v<T>, T, std::add_rvalue_reference_t<T>>;
+  using Result = T;
+  static constexpr bool kAsWord = false;
+};
+template <Handle T>
+struct Wire<T> {
+  using Argument = Word;
+  using Result = Word;
+  static constexpr bool kAsWord = true;
+};
+
+template <class T>
+DRAGNET_INLINE typename Wire<T>::Argument send(std::remove_reference_t<T>& value) {
+  if constexpr (Wire<T>::kAsWord) {
+    return Raw::surrender(value);
+  } else {
+    return std::forward<T>(value);
+  }
+}
+
+template <class T>
+DRAGNET_INLINE decltype(auto) receive(std::remove_reference_t<typename Wire<T>::Argument>& value) {
+  if constexpr (Wire<T>::kAsWord) {
+    return Raw::adopt<T>(value);
+  } else {
+    return std::forward<T>(value);
+  }
+}
+
 }  // namespace detail
 
 template <class Signature>
@@ -45,11 +78,16 @@ class Function<Result(Parameters...)> {
   Function(const Function&) = delete;
 
   DRAGNET_INLINE Result operator()(Parameters... arguments) const {
-    using Body = Result (*)(detail::Closure*, Parameters && ...);
+    using detail::Wire;
+    using Entry =
+        typename Wire<Result>::Result (*)(detail::Closure*, typename Wire<Parameters>::Argument...);
     detail::Closure* const closure = detail::closure_around(this);
-    const auto body = reinterpret_cast<Body>(detail::info_entries[closure->info].code);
-    return with_stack(
-        [&]() -> Result { return body(closure, std::forward<Parameters>(arguments)...); });
+    const auto entry = reinterpret_cast<Entry>(detail::info_entries[closure->info].code);
+    if constexpr (Wire<Result>::kAsWord) {
+      return detail::Raw::adopt<Result>(entry(closure, detail::send<Parameters>(arguments)...));
+    } else {
+      return entry(closure, detail::send<Parameters>(arguments)...);
+    }
   }
 };
 
@@ -79,16 +117,37 @@ struct FunctionShape;
 
 template <class Here, Kind Which, class Body, class Payload, class Result, class... Parameters>
 struct FunctionShape<Here, Which, Body, Payload, Result(Parameters...)> {
-  static Result body(Closure* function, Parameters&&... arguments) {
+  using Returned = typename Wire<Result>::Result;
+
+  static Returned enter(Closure* function, typename Wire<Parameters>::Argument... arguments) {
+    if (DRAGNET_RARELY(stack_needs_attention())) {
+      return enter_slowly(function, static_cast<decltype(arguments)>(arguments)...);
+    }
+    return run(function, receive<Parameters>(arguments)...);
+  }
+
+  [[gnu::noinline, gnu::cold]] static Returned enter_slowly(
+      Closure* function, typename Wire<Parameters>::Argument... arguments) {
+    auto retry = [&]() -> Returned { return run(function, receive<Parameters>(arguments)...); };
+    return with_stack_slowly(retry);
+  }
+
+  DRAGNET_INLINE static Returned run(Closure* function, Parameters&&... arguments) {
     const SavedStack caller;
 #if DRAGNET_PROFILING
     // Without captures it is a top-level function, and those leave the stack alone.
     if constexpr (!std::is_empty_v<Payload>) {
       const StackId own = cell_stacks[function->cell];
-      if (own != hot.stack) set_stack(merge_stacks(own));
+      if (own != hot.stack) set_stack(merge_stacks(own, hot.stack));
     }
 #endif
-    return payload_of<Payload>(function)->lend_to(Body{}, std::forward<Parameters>(arguments)...);
+    const Payload& captures = *payload_of<Payload>(function);
+    if constexpr (Wire<Result>::kAsWord) {
+      return Raw::surrender(
+          Result(captures.lend_to(Body{}, std::forward<Parameters>(arguments)...)));
+    } else {
+      return captures.lend_to(Body{}, std::forward<Parameters>(arguments)...);
+    }
   }
 
   static constexpr Info info{&where_is<Here>,
@@ -96,7 +155,7 @@ struct FunctionShape<Here, Which, Body, Payload, Result(Parameters...)> {
                              Which,
                              std::is_empty_v<Payload> ? 0 : sizeof(Payload),
                              pointer_bitmap<Payload>(),
-                             code_of<&FunctionShape::body>};
+                             code_of<&FunctionShape::enter>};
 };
 
 template <class Here, Kind Which, class Body, class Signature, class... Arguments>

@@ -78,6 +78,20 @@ Word enter_slowly(Closure* thunk);
 // The entry of an unshared thunk from an earlier era. Both are tail calls, which keeps frames
 // small.
 Word enter_old(Closure* thunk);
+// These end a blackhole's evaluation. The field, if there is one, is given the value too.
+Word update_and_write_back(Closure* blackhole, Word value, Word* field);
+[[noreturn]] void update_and_rethrow(Closure* blackhole);
+
+// The ledger's side of blackholing a fresh thunk, which is its use.
+DRAGNET_INLINE void tally_blackholing([[maybe_unused]] Closure* thunk,
+                                      [[maybe_unused]] std::int64_t bytes) {
+#if DRAGNET_PROFILING
+  CellCounters* const counters = &hot.tally.cells[thunk->cell++];
+  counters[0].held[CellCounters::kUnused] -= bytes;
+  counters[1].held[CellCounters::kUnused] += bytes;
+#endif
+}
+
 // Makes the CAF's thunk, once.
 void make_caf(Site& site, CellCache& cache, Word& caf, std::atomic<bool>& made);
 
@@ -128,9 +142,30 @@ struct Thunk {
     return evaluate(captures);
   }
 
-  static Word run(Closure* blackhole) {
-    Payload captures = take_captures(blackhole);
-    return evaluate(captures);
+  // Is given a fresh thunk that this context has just claimed.
+  template <ThunkKind Which>
+  static Word run(Closure* blackhole, Word* field) {
+    constexpr std::size_t words = payload_words(sizeof(Payload));
+    Word value;
+    {
+      const UpdateFrame frame(blackhole);
+#if DRAGNET_PROFILING
+      hot.stack = cell_stacks[blackhole->cell];
+#endif
+      tally_blackholing(blackhole, Which == ThunkKind::caf ? 0 : counted_bytes(words));
+      try {
+        Payload captures = take_captures(blackhole);
+        value = evaluate(captures);
+      } catch (...) {
+        update_and_rethrow(blackhole);
+      }
+    }
+    if (field == nullptr || peek(blackhole->count) != 1) {
+      return update_and_write_back(blackhole, value, field);
+    }
+    // Nothing else holds it, so it never has to be an indirection.
+    consume<words>(blackhole);
+    return *field = value;
   }
 
   template <ThunkKind Which>
@@ -140,7 +175,7 @@ struct Thunk {
                              std::is_empty_v<Payload> ? 0 : sizeof(Payload),
                              pointer_bitmap<Payload>(),
                              code_of<&Thunk::enter>,
-                             &Thunk::run,
+                             &Thunk::run<Which>,
                              Which};
 };
 

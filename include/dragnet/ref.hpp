@@ -7,6 +7,7 @@
 // it, so a Ref parameter is strict and a Lazy one is not.
 #pragma once
 
+#include <bit>
 #include <cassert>
 #include <concepts>
 #include <new>
@@ -195,6 +196,13 @@ class Ref : public detail::BasicHandle<T, false> {
       closure = detail::rejuvenate(closure, detail::counted_bytes(words));
     }
     T& fields = *detail::payload_of<T>(closure);
+    // The branch that picks a tree's child is hard to predict, so each is fetched meanwhile.
+    if constexpr (constexpr auto handles = detail::pointer_bitmap<T>();
+                  std::popcount(handles) == 2) {
+      const auto* const children = detail::payload_of<detail::Word>(closure);
+      __builtin_prefetch(reinterpret_cast<void*>(children[std::countr_zero(handles)]), 1);
+      __builtin_prefetch(reinterpret_cast<void*>(children[std::bit_width(handles) - 1]), 1);
+    }
     T taken = std::move(fields);
     fields.~T();  // NOLINT(bugprone-use-after-move)
     detail::consume<words>(closure);
@@ -242,11 +250,26 @@ inline constexpr Info constructor_info{&where_is<Here>,     &typeid(T*),
                                        Kind::constructor,   sizeof(T),
                                        pointer_bitmap<T>(), code_of<&constructor_identity<T>>};
 
+// A call returns its handle in memory, and a vector load that spans that fresh store would stall.
+// Passing each handle through a register keeps the compiler from copying it with its neighbour.
+template <std::uint64_t Handles, class Payload>
+DRAGNET_INLINE void move_into(Closure* closure, Payload& payload) {
+  if constexpr (Handles == 0) {
+    new (payload_of<Payload>(closure)) Payload(std::move(payload));
+  } else {
+    constexpr int index = std::countr_zero(Handles);
+    Word handle = std::exchange(reinterpret_cast<Word*>(&payload)[index], 0);
+    asm("" : "+r"(handle));
+    move_into<(Handles & (Handles - 1))>(closure, payload);
+    payload_of<Word>(closure)[index] = handle;
+  }
+}
+
 // The payload is made first: making it may force, and so poll.
 template <const Info& Table, class Payload>
 DRAGNET_INLINE Word place(Payload& payload) {
   Closure* const closure = allocate<Table, payload_words(sizeof(Payload))>();
-  new (payload_of<Payload>(closure)) Payload(std::move(payload));
+  move_into<Table.pointers>(closure, payload);
   return word_of(closure);
 }
 

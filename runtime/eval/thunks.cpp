@@ -25,19 +25,10 @@ constexpr Info kException{&kExceptionWhere,
                           0,
                           code_of<&dispose_of_exception>};
 
-// Runs a thunk that this context has just blackholed. The update is the caller's.
+// Runs and updates a thunk that this context has just claimed.
 DRAGNET_INLINE Word run_claimed(Closure* blackhole, const InfoEntry& entry) {
-  const UpdateFrame frame(blackhole, entry.site->id + 1);
-#if DRAGNET_PROFILING
-  hot.stack = cell_stacks[blackhole->cell];
-#endif
-  tally_blackholing(blackhole, entry);
-  try {
-    return entry.site->info.run(blackhole);
-  } catch (...) {
-    update_with_exception(blackhole, std::current_exception());
-    throw;
-  }
+  if (!is_fresh(blackhole)) make_fresh(blackhole, entry.counted);
+  return entry.site->info.run(blackhole, nullptr);
 }
 
 // Blackholes the thunk whose info was `id`, unless another capability has just done so.
@@ -94,10 +85,7 @@ bool is_evaluating(const Closure* blackhole) {
       waited = true;
       continue;
     }
-    if (!claim(closure, id)) continue;
-    const Word value = run_claimed(closure, entry);
-    update(closure, value);
-    return value;
+    if (claim(closure, id)) return run_claimed(closure, entry);
   }
 }
 
@@ -119,13 +107,19 @@ Word write_back(Word& field, Word value) {
   });
 }
 
+[[gnu::noinline]] Word force_old_field(Word& field) {
+  Closure* const thunk = closure_at(field);
+  make_fresh(thunk, entry_of(thunk).counted);
+  return force_field(field);
+}
+
 }  // namespace
 
 void speculate(Closure* thunk) {
   with_stack([&] {
     const InfoId id = __atomic_load_n(&thunk->info, __ATOMIC_ACQUIRE);
     const InfoEntry& entry = info_entries[id];
-    if (entry.kind == Kind::thunk && claim(thunk, id)) update(thunk, run_claimed(thunk, entry));
+    if (entry.kind == Kind::thunk && claim(thunk, id)) run_claimed(thunk, entry);
   });
 }
 
@@ -164,18 +158,19 @@ Word force_field(Word& field) {
   if (peek(thunk->count) < 0 || entry.kind != Kind::thunk || stack_needs_attention()) {
     return force_field_slowly(field);
   }
+  if (!is_fresh(thunk)) return force_old_field(field);
   ++thunk->info;
-  const Word value = run_claimed(thunk, entry);
-  if (peek(thunk->count) != 1) {
-    update(thunk, value);
-    return write_back(field, value);
-  }
-  // Nothing else holds it, so it never has to be an indirection.
-#if DRAGNET_PROFILING
-  hot.tally.cells[thunk->cell].held[CellCounters::kUnused] -= entry.counted;
-#endif
-  free_slot(thunk, entry.words, entry.counted);
-  return field = value;
+  return entry.site->info.run(thunk, &field);
+}
+
+Word update_and_write_back(Closure* blackhole, Word value, Word* field) {
+  update(blackhole, value);
+  return field != nullptr ? write_back(*field, value) : value;
+}
+
+void update_and_rethrow(Closure* blackhole) {
+  update_with_exception(blackhole, std::current_exception());
+  throw;
 }
 
 Word enter_old(Closure* thunk) {

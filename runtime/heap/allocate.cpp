@@ -34,9 +34,10 @@ Closure* take_slot(std::size_t words) {
                                             std::int64_t bytes) {
   if (hot.fuel < bytes) poll(bytes);
   Closure* const closure = take_slot(words);
-  // Only now, since a census above may have ended the era.
-  if (kProfiling && cache.stack != hot.stack) look_up_cell(site, cache);
   hot.fuel -= bytes;
+  // Only now, since a census above may have ended the era.
+  if (kProfiling && cache.stack != hot.stack)
+    return write_header_slowly(site, cache, closure, bytes);
   write_header(closure, site, cache, bytes);
   return closure;
 }
@@ -48,19 +49,8 @@ namespace dragnet::detail {
 using namespace runtime;  // NOLINT
 
 Closure* allocate_slowly(Site& site, CellCache& cache, std::int64_t charged) noexcept {
-  const std::size_t words = static_cast<std::size_t>(charged) / 8 - 1;
-  // Most often the site was merely last used under another stack.
-  if (Closure* const closure = hot.free(words);
-      kProfiling && hot.fuel >= 0 && closure != nullptr && cache.stack != SiteCache::kEmpty) {
-    if (const CellId* cell = hot.capability->cells.recent(site.id, hot.stack)) {
-      fill_cache(cache, *cell);
-      pop_slot(closure, words);
-      write_header(closure, site, cache, charged);
-      return closure;
-    }
-  }
   hot.fuel += charged;
-  return allocate_closure(site, cache, words, charged);
+  return allocate_closure(site, cache, static_cast<std::size_t>(charged) / 8 - 1, charged);
 }
 
 Closure* allocate_array(Site& site, CellCache& cache, std::size_t length) {

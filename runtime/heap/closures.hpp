@@ -51,8 +51,8 @@ DRAGNET_INLINE void for_each_child(Closure* closure, const InfoEntry& entry, Vis
 // `rejuvenate`, without the poll.
 DRAGNET_INLINE Closure* make_fresh(Closure* closure, [[maybe_unused]] std::int64_t bytes) {
 #if DRAGNET_PROFILING
-  hot.tally.reborn(closure->cell, bytes);
-  hot.tally.used_and_died(closure->cell, std::exchange(closure->era, hot.tally.born_now), bytes);
+  const EraWord word = std::exchange(closure->era, hot.tally.born_now);
+  hot.tally.used_up(closure->cell, word, bytes);
 #endif
   return closure;
 }

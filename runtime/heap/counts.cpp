@@ -162,6 +162,9 @@ namespace {
 }
 
 [[gnu::noinline]] void touch_old(Closure* closure) noexcept {
+  if (peek_once(hot.touched) == EraWord{} || peek(closure->count) < 0) {
+    return touch_in_general(closure);
+  }
   const std::int64_t bytes = bytes_of(closure, entry_of(closure));
   hot.tally.used(closure->cell, std::exchange(closure->era, hot.tally.used_now), bytes);
 }
@@ -169,12 +172,15 @@ namespace {
 }  // namespace
 
 void touch_slowly(Closure* closure) noexcept {
-  if (peek_once(hot.touched) == EraWord{} || peek(closure->count) < 0) {
-    return touch_in_general(closure);
-  }
+  // One compare says that it is fresh, and that nobody has asked for a poll.
+  const EraWord touched = peek_once(hot.touched);
   const InfoEntry& entry = entry_of(closure);
-  if (closure->era != hot.tally.born_now || entry.kind >= Kind::array) return touch_old(closure);
-  hot.tally.used(closure->cell, std::exchange(closure->era, hot.tally.used_now), entry.counted);
+  if (EraWord{static_cast<std::uint32_t>(peek(closure->era)) + 1} != touched ||
+      peek(closure->count) < 0 || entry.kind >= Kind::array) {
+    return touch_old(closure);
+  }
+  closure->era = touched;
+  hot.tally.used_when_fresh(closure->cell, entry.counted);
 }
 
 #endif

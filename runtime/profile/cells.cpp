@@ -48,20 +48,6 @@ CellId intern_cell(const LockedProfiler& profiler, InfoId id, StackId stack) {
   });
 }
 
-void look_up_cell(const Site& site, CellCache& cache) {
-  Capability& capability = this_capability();
-  const CellId cell =
-      under_current_stack(capability.cells, site.id, [&](const LockedProfiler& profiler) {
-        const CellId first = intern_cell(profiler, site.id, hot.stack);
-        if (site.info.kind != Kind::thunk) return first;
-        // Made together, so they are consecutive unless a limit has ended the profile.
-        intern_cell(profiler, site.id + 1, hot.stack);
-        return intern_cell(profiler, site.id + 2, hot.stack) == first + 2 ? first : 0;
-      });
-  if (cache.stack == SiteCache::kEmpty) capability.cell_caches.push_back(&cache);
-  fill_cache(cache, cell);
-}
-
 StackId caf_stack(const Where& where) {
   return LockedProfiler().within_limits([&](profiler::Catalogue& catalogue) {
     const auto centre = catalogue.stacks.intern({"CAF", module_of(where), "<entire-module>", true});
@@ -87,13 +73,36 @@ constinit StackId cell_stacks[profiler::kMaxIds] = {};
 
 namespace {
 
-DRAGNET_INLINE void fill_cache(PushCache& cache, StackId pushed) {
-  cache.stack = hot.stack;
-  cache.pushed = pushed;
-  cache.entries = &hot.entries[pushed];
+DRAGNET_INLINE void fill_cache(CellCache& cache, StackId stack, CellId cell) {
+  const auto era = static_cast<std::uint64_t>(hot.tally.born_now);
+  cache = {{stack}, era << 32 | cell, &hot.tally.cells[cell]};
 }
 
-[[gnu::noinline]] void push_in_general(const Where& centre, PushCache& cache) noexcept {
+DRAGNET_INLINE StackId fill_cache(PushCache& cache, StackId stack, StackId pushed) {
+  cache.stack = stack;
+  cache.pushed = pushed;
+  cache.entries = &hot.entries[pushed];
+  return pushed;
+}
+
+[[gnu::noinline]] Closure* header_in_general(const Site& site, CellCache& cache, Closure* closure,
+                                             std::int64_t bytes) noexcept {
+  Capability& capability = this_capability();
+  const CellId cell =
+      under_current_stack(capability.cells, site.id, [&](const LockedProfiler& profiler) {
+        const CellId first = intern_cell(profiler, site.id, hot.stack);
+        if (site.info.kind != Kind::thunk) return first;
+        // Made together, so they are consecutive unless a limit has ended the profile.
+        intern_cell(profiler, site.id + 1, hot.stack);
+        return intern_cell(profiler, site.id + 2, hot.stack) == first + 2 ? first : 0;
+      });
+  if (cache.stack == SiteCache::kEmpty) capability.cell_caches.push_back(&cache);
+  fill_cache(cache, hot.stack, cell);
+  write_header(closure, site, cache, bytes);
+  return closure;
+}
+
+[[gnu::noinline]] StackId push_in_general(const Where& centre, PushCache& cache) noexcept {
   Capability& capability = this_capability();
   if (cache.stack == SiteCache::kEmpty) {
     capability.push_caches.push_back(&cache);
@@ -109,7 +118,7 @@ DRAGNET_INLINE void fill_cache(PushCache& cache, StackId pushed) {
           return catalogue.stacks.push(hot.stack, cache.centre);
         });
       });
-  fill_cache(cache, pushed);
+  return fill_cache(cache, hot.stack, pushed);
 }
 
 [[gnu::noinline]] StackId merge_in_general(StackId function) noexcept {
@@ -124,18 +133,29 @@ DRAGNET_INLINE void fill_cache(PushCache& cache, StackId pushed) {
 }  // namespace
 
 // Only a thread with a capability has a cache that is not empty.
-void look_up_push(const Where& centre, PushCache& cache) noexcept {
-  if (cache.stack != SiteCache::kEmpty) {
-    if (const StackId* pushed = hot.capability->pushes.recent(cache.centre, hot.stack)) {
-      return fill_cache(cache, *pushed);
-    }
-  }
-  push_in_general(centre, cache);
+Closure* write_header_slowly(const Site& site, CellCache& cache, Closure* closure,
+                             std::int64_t bytes) noexcept {
+  const StackId stack = hot.stack;
+  const CellId* const cell =
+      cache.stack != SiteCache::kEmpty ? hot.capability->cells.recent(site.id, stack) : nullptr;
+  if (cell == nullptr) return header_in_general(site, cache, closure, bytes);
+  fill_cache(cache, stack, *cell);
+  write_header(closure, site, cache, bytes);
+  return closure;
 }
 
-StackId merge_stacks(StackId function) noexcept {
+StackId look_up_push(const Where& centre, PushCache& cache, StackId stack) noexcept {
+  if (cache.stack != SiteCache::kEmpty) {
+    if (const StackId* pushed = hot.capability->pushes.recent(cache.centre, stack)) {
+      return fill_cache(cache, stack, *pushed);
+    }
+  }
+  return push_in_general(centre, cache);
+}
+
+StackId merge_stacks(StackId function, StackId caller) noexcept {
   if (hot.capability != nullptr) {
-    if (const StackId* merged = hot.capability->merges.recent(function, hot.stack)) return *merged;
+    if (const StackId* merged = hot.capability->merges.recent(function, caller)) return *merged;
   }
   return merge_in_general(function);
 }

@@ -5,14 +5,6 @@
 
 namespace dragnet::runtime {
 
-DRAGNET_INLINE void fill_cache(CellCache& cache, CellId cell) {
-  const auto era = static_cast<std::uint64_t>(hot.tally.born_now);
-  cache = {{hot.stack}, era << 32 | cell, &hot.tally.cells[cell]};
-}
-
-// Fills the cache for the current stack, era and user era.
-void look_up_cell(const Site& site, CellCache& cache);
-
 // The stack that a CAF runs under: its module's CAF, directly under MAIN.
 StackId caf_stack(const Where& where);
 

@@ -30,7 +30,8 @@ constexpr Info kPromise{&kPromiseWhere, nullptr, Kind::foreign,
 Word promise_for(Closure* blackhole) {
   // The value can lead back to its own future.
   allow_cycles();
-  tally_blackholing(blackhole, entry_of(blackhole));
+  const std::int64_t bytes = entry_of(blackhole).counted;
+  tally_blackholing(make_fresh(blackhole, bytes), bytes);
   ++blackhole->info;
   // Publishing the promise would not reach it.
   blackhole->count = kShared + 2;

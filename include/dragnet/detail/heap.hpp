@@ -14,6 +14,9 @@ namespace dragnet::detail {
 
 // Is given the bytes that the fast path took from the fuel.
 Closure* allocate_slowly(Site& site, CellCache& cache, std::int64_t charged) noexcept;
+// Fills the cache for the current stack first. It does not poll, and returns the closure.
+Closure* write_header_slowly(const Site& site, CellCache& cache, Closure* closure,
+                             std::int64_t bytes) noexcept;
 // The elements are zeroed. Throws std::length_error past the limit.
 Closure* allocate_array(Site& site, CellCache& cache, std::size_t length);
 void release_slowly(Closure* closure) noexcept;
@@ -60,6 +63,15 @@ DRAGNET_INLINE void write_header(Closure* closure, const Site& site,
 #endif
 }
 
+// Most often the site was merely last used under another stack.
+template <std::size_t Words>
+[[gnu::noinline]] Closure* allocate_out_of_line(Site& site, CellCache& cache) noexcept {
+  Closure* const closure = hot.free(Words);
+  if (hot.fuel < 0 || closure == nullptr) return allocate_slowly(site, cache, counted_bytes(Words));
+  pop_slot(closure, Words);
+  return write_header_slowly(site, cache, closure, counted_bytes(Words));
+}
+
 // The payload must be filled before anything else can poll.
 template <const Info& Table, std::size_t Words>
 DRAGNET_INLINE Closure* allocate() {
@@ -69,7 +81,7 @@ DRAGNET_INLINE Closure* allocate() {
   Closure* const closure = hot.free(Words);
   if (DRAGNET_RARELY((hot.fuel -= bytes) < 0) || DRAGNET_RARELY(closure == nullptr) ||
       DRAGNET_RARELY(kProfiling && cache.stack != hot.stack)) {
-    return allocate_slowly(site, cache, bytes);
+    return allocate_out_of_line<Words>(site, cache);
   }
   pop_slot(closure, Words);
   write_header(closure, site, cache, bytes);

@@ -4,6 +4,13 @@
 
 #include "dragnet/detail/closure.hpp"
 
+// Left to itself, GCC keeps the offset of a site's cache in a saved register, which grows frames.
+#if defined(__PIC__) && !defined(__PIE__)
+#define DRAGNET_SITE_TLS
+#else
+#define DRAGNET_SITE_TLS [[gnu::tls_model("local-exec")]]
+#endif
+
 namespace dragnet::runtime {
 struct Capability;
 }
@@ -81,13 +88,13 @@ struct alignas(64) Hot {
 extern StackId cell_stacks[];
 
 DRAGNET_INLINE bool stack_needs_attention() {
-  std::uintptr_t position;
 #ifdef __x86_64__
-  asm volatile("mov %%rsp, %0" : "=r"(position));  // the builtin would cost a frame pointer
+  bool below;  // the builtin would cost a frame pointer
+  asm volatile("cmp %1, %%rsp" : "=@ccb"(below) : "m"(hot.stack_limit));
+  return below;
 #else
-  position = reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
+  return reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0)) < peek_once(hot.stack_limit);
 #endif
-  return position < peek_once(hot.stack_limit);
 }
 
 DRAGNET_INLINE void set_stack(StackId stack) {
@@ -109,6 +116,12 @@ class LinkedFrame : public Frame {
   }
   LinkedFrame(const LinkedFrame&) = delete;
   LinkedFrame& operator=(const LinkedFrame&) = delete;
+};
+
+struct UpdateFrame : LinkedFrame {
+  DRAGNET_INLINE explicit UpdateFrame(Closure* blackhole)
+      : LinkedFrame(peek(blackhole->info)), updatee(blackhole) {}
+  Closure* updatee;
 };
 
 // A borrowed callable, for the few places where the library calls back.

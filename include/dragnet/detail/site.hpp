@@ -62,7 +62,7 @@ struct Info {
   std::uint64_t pointers = 0;  // a bit for each word of that
   // A thunk's entry, a function's body, a frame's copier, or what tells constructors apart.
   Code (*code)() = nullptr;
-  Word (*run)(Closure*) = nullptr;  // a thunk's body, for when it must be updated
+  Word (*run)(Closure*, Word*) = nullptr;  // a thunk's body, for when it must be updated
   ThunkKind thunk_kind = ThunkKind::ordinary;
   const void* frame_layout = nullptr;
 };
@@ -93,7 +93,7 @@ bool register_site(Site& site) noexcept;
 template <const Info& Table>
 struct SiteOf {
   static constinit inline Site site{Table};
-  static constinit inline thread_local CellCache cache;
+  DRAGNET_SITE_TLS static constinit inline thread_local CellCache cache;
   static inline const bool registered = register_site(site);
 
   DRAGNET_INLINE static Site& get() {

@@ -81,18 +81,30 @@ struct Tally {
   EraWord used(CellId cell, EraWord word, std::int64_t bytes) const noexcept {
     if (word != used_now) {
       cells[cell].held[CellCounters::kUsedNow] += bytes;
+      cells[cell].held[was_used(word)] -= bytes;
       revoke(cell, word, bytes);
     }
     return used_now;
+  }
+
+  // The same, for an object whose word is `born_now`.
+  void used_when_fresh(CellId cell, std::int64_t bytes) const noexcept {
+    CellCounters& counters = cells[cell];
+    counters.held[CellCounters::kUnused] -= bytes;
+    counters.held[CellCounters::kUsedNow] += bytes;
   }
 
   void died(CellId cell, EraWord word, std::int64_t bytes) const noexcept {
     cells[cell].held[word == used_now ? CellCounters::kUsedNow : was_used(word)] -= bytes;
   }
 
-  void used_and_died(CellId cell, EraWord word, std::int64_t bytes) const noexcept {
-    if (word == used_now) return died(cell, word, bytes);
-    revoke(cell, word, bytes);
+  // A last use, a death and a rebirth, with no counter changed twice.
+  void used_up(CellId cell, EraWord word, std::int64_t bytes) const noexcept {
+    if (was_used(word) != 0) {
+      died(cell, word, bytes);
+      reborn(cell, bytes);
+    }
+    if (word != used_now) revoke(cell, word, bytes);
   }
 
   // For a heap that samples: the object stands for `extra` more bytes from now on.
@@ -104,10 +116,8 @@ struct Tally {
   // The span of an object that was used in the last era is empty too, but that is not worth a
   // branch: its two edits cancel.
   void revoke(CellId cell, EraWord word, std::int64_t bytes) const noexcept {
-    CellCounters& counters = cells[cell];
-    counters.held[was_used(word)] -= bytes;
     if (word == born_now) return;
-    counters.revoked[was_used(word)] += bytes;
+    cells[cell].revoked[was_used(word)] += bytes;
     spans->add(cell, word, bytes);
   }
 };
