@@ -36,9 +36,10 @@ add_subdirectory(page)
 add_executable(hp2report cli/options.cpp)
 hp2report_add_folder(hp2report cli commands.cpp console.cpp follow.cpp formats.cpp load.cpp main.cpp)
 target_link_libraries(hp2report PRIVATE hp2report_core hp2report_native hp2report_page CLI11::CLI11)
-# Parsing options takes a millisecond; optimising the parser takes many seconds.
+# Optimising the parser fully takes many seconds. With -O0, the linker would give the whole program
+# this file's unoptimised copies of std::string's members.
 set_source_files_properties(cli/options.cpp PROPERTIES
-  COMPILE_OPTIONS -O0 COMPILE_DEFINITIONS DRAGNET_VERSION="${PROJECT_VERSION}")
+  COMPILE_OPTIONS -O1 COMPILE_DEFINITIONS DRAGNET_VERSION="${PROJECT_VERSION}")
 
 install(TARGETS hp2report)
 install(FILES ${PROJECT_SOURCE_DIR}/man/hp2report.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
