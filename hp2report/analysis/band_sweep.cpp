@@ -17,6 +17,8 @@ struct Elapsed {
   double seconds = 0;  // of weights
   double x = 0;        // of times
   double xx = 0;
+  double weighted_x = 0;
+  double weighted_xx = 0;
 };
 
 struct Sums {
@@ -25,14 +27,21 @@ struct Sums {
   double yy = 0;
   double steps = 0;
   double fallen = 0;
+  double weighted_y = 0;  // byte-seconds
+  double weighted_xy = 0;
 
   void step(double change) {
     steps += change * change;
     fallen += (std::abs(change) - change) / 2;  // without a branch, which noise would defeat
   }
   void add(const Sums& other, double sign) {
-    *this = {y + sign * other.y, xy + sign * other.xy, yy + sign * other.yy,
-             steps + sign * other.steps, fallen + sign * other.fallen};
+    *this = {y + sign * other.y,
+             xy + sign * other.xy,
+             yy + sign * other.yy,
+             steps + sign * other.steps,
+             fallen + sign * other.fallen,
+             weighted_y + sign * other.weighted_y,
+             weighted_xy + sign * other.weighted_xy};
   }
 };
 
@@ -42,7 +51,6 @@ struct Tally {
   std::uint32_t peak_position = 0;
   std::int64_t peak = 0;
   std::int64_t floor = 0;  // of this window
-  double byte_seconds = 0;
   Sums sums;
 };
 
@@ -68,8 +76,9 @@ class BandSweep {
     for (std::size_t at = 0; at < heap.totals.size(); ++at) {
       const Elapsed before = elapsed_.back();
       const double x = x_of(at);
-      elapsed_.push_back(
-          {before.seconds + weights[heap.first + at], before.x + x, before.xx + x * x});
+      const double weight = weights[heap.first + at];
+      elapsed_.push_back({before.seconds + weight, before.x + x, before.xx + x * x,
+                          before.weighted_x + weight * x, before.weighted_xx + weight * x * x});
     }
   }
 
@@ -106,7 +115,9 @@ class BandSweep {
     const auto bytes = static_cast<double>(tally.bytes);
     const double seconds = elapsed_[until].seconds - elapsed_[tally.since].seconds;
     const double sum = bytes * (until - tally.since);
-    tally.byte_seconds += bytes * seconds;
+    tally.sums.weighted_y += bytes * seconds;
+    tally.sums.weighted_xy +=
+        bytes * (elapsed_[until].weighted_x - elapsed_[tally.since].weighted_x);
     tally.sums.y += sum;
     tally.sums.yy += sum * bytes;
     tally.sums.xy += bytes * (elapsed_[until].x - elapsed_[tally.since].x);
@@ -235,6 +246,16 @@ class BandSweep {
             sums.fallen};
   }
 
+  // Censuses count by the time that they stand for, or a dense start would tilt a level band.
+  [[nodiscard]] double trend_of(const Sums& steady) const {
+    const Elapsed& before = elapsed_[heap_.steady_start];
+    const Elapsed& after = elapsed_[heap_.steady_end];
+    if (heap_.steady_end < heap_.steady_start + 2) return 0;
+    return LineFit{after.seconds - before.seconds, after.weighted_x - before.weighted_x,
+                   steady.weighted_y, after.weighted_xx - before.weighted_xx, steady.weighted_xy}
+        .slope();
+  }
+
   void conclude() {
     std::vector<double> times;
     for (const std::size_t start : windows_) times.push_back(x_of(start));
@@ -248,11 +269,11 @@ class BandSweep {
       BandFigures& figures = heap_.figures[band];
       figures.peak_bytes = tally.peak;
       figures.peak_time = heap_.time_of(profile_, tally.peak_position);
-      figures.byte_seconds = tally.byte_seconds;
+      figures.byte_seconds = tally.sums.weighted_y;
       figures.sum = tally.sums.y;
       figures.deviation =
           std::sqrt(std::max(0.0, tally.sums.yy / count - std::pow(tally.sums.y / count, 2)));
-      figures.bytes_per_second = fit_from(heap_.steady_start, steady_[band]).slope();
+      figures.bytes_per_second = trend_of(steady_[band]);
       if (!heap_.can_judge_leaks) continue;
       const BandHistory history{times,
                                 std::span(floors_).subspan(band * times.size(), times.size()),

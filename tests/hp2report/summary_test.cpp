@@ -162,5 +162,20 @@ TEST_F(Summary, TheManualsNameEveryOption) {
   }
 }
 
+TEST_F(Summary, DenseEarlyCensusesDoNotTiltATrend) {
+  std::vector<double> times;
+  std::vector<double> level;
+  for (int early = 1; early <= 30; ++early) {
+    times.push_back(early * 1e-4);
+    level.push_back(early * 1e6 / 30);
+  }
+  for (int second = 1; second <= 10; ++second) {
+    times.push_back(second);
+    level.push_back(1e6);
+  }
+  write("x.hp", hp_file({{"level", level}}, "-hy", times));
+  EXPECT_NEAR(report("x.hp")["top"][0]["bytes_per_second"].get<double>(), 0, 1000);
+}
+
 }  // namespace
 }  // namespace dragnet::test

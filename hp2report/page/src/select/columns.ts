@@ -56,10 +56,10 @@ export function weighted(values: Numbers, weights: Numbers, { first, end }: Span
   return total;
 }
 
-/** The weights that give the slope of a least-squares line. */
-export function slopeWeights(times: Numbers, { first, end }: Span): Numbers {
-  const chosen = times.subarray(first, end);
-  const mean = sum(chosen) / chosen.length;
-  const spread = sum(chosen.map((time) => (time - mean) ** 2));
-  return times.map((time) => (spread > 0 ? (time - mean) / spread : 0));
+/** The weights that give the slope of a least-squares line, with each column at its own weight. */
+export function slopeWeights(times: Numbers, weights: Numbers, span: Span): Numbers {
+  const mean = weighted(times, weights, span) / sum(weights.subarray(span.first, span.end));
+  const squares = times.map((time) => (time - mean) ** 2);
+  const spread = span.end > span.first + 1 ? weighted(squares, weights, span) : 0;
+  return times.map((time, at) => (spread > 0 ? ((weights[at] ?? 0) * (time - mean)) / spread : 0));
 }

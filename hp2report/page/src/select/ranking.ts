@@ -112,7 +112,7 @@ export class Ranking {
     const steady = spanOf(heap.times, steadyFrom, steadyTo);
     const within = { first: Math.max(first, steady.first), end: Math.min(end, steady.end) };
     const span = within.end > within.first + 1 ? within : { first, end };
-    const weights = slopeWeights(heap.times, span);
+    const weights = slopeWeights(heap.times, heap.weights, span);
     return this.each((band) => weighted(bytes.row(band), weights, span));
   }
 
