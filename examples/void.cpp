@@ -17,8 +17,7 @@ struct Order {
 
 Text describe(long number) {
   SCC();
-  return TEXT("order " + std::to_string(number) +
-              " from the nightly import of the northern region");
+  return TEXT("order " + std::to_string(number) + " from the nightly import of the northern shops");
 }
 
 }  // namespace

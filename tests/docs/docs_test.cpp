@@ -40,6 +40,14 @@ TEST_F(Docs, TheReadmesCommandsBlameTheLinesThatItShows) {
 
 TEST_F(Docs, TheHuntGoesAsDescribed) { EXPECT_GE(run_sessions("docs/hunt.md"), 10); }
 
+TEST_F(Docs, TheNativeGuideFindsAndFixesItsWaste) { EXPECT_GE(run_sessions("docs/native.md"), 4); }
+
+TEST_F(Docs, TheEmbeddingGuidesProgramRuns) {
+  EXPECT_EQ(output_of("embedding-guide +RTS -hi -l"), "");
+  EXPECT_THAT(output_of("hp2report embedding-guide.eventlog --only drag --format csv"),
+              HasSubstr("hoard,pool.c:8,4096"));
+}
+
 TEST_F(Docs, TheRuntimeGuidesProgramRuns) {
   EXPECT_EQ(output_of("runtime-guide +RTS -hi -l"), "333833500\n");
   EXPECT_THAT(output_of("hp2report runtime-guide.eventlog --json"), HasSubstr("guide.cpp:"));
