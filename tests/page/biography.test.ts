@@ -71,7 +71,7 @@ describe("a closure runtime's log", () => {
 
   it("weighs stacks by live bytes, waste and allocation", () =>
     visit(path, async (page) => {
-      const { peak_bytes, top } = summary(log, "--by", "site");
+      const { peak_bytes, allocated_bytes, top } = summary(log, "--by", "site");
       const total = (figure: (band: (typeof top)[number]) => number) =>
         top.reduce((sum, band) => sum + figure(band), 0);
       await press(page, "Flame graph");
@@ -82,10 +82,8 @@ describe("a closure runtime's log", () => {
         total((band) => (band.lag ?? 0) + (band.drag ?? 0) + (band.void ?? 0)),
       );
       await press(page, "Allocation");
-      assertNear(
-        await rootWeight(page),
-        total((band) => band.allocated_bytes ?? 0),
-      );
+      // A site that no census caught alive is no band, but it has allocated.
+      assertNear(await rootWeight(page), allocated_bytes);
     }));
 });
 

@@ -43,7 +43,6 @@ export interface Band {
   bytes_at_peak: number;
   byte_seconds: number;
   error_at_peak?: number;
-  allocated_bytes?: number;
   bytes_per_second: number;
   lag?: number;
   drag?: number;
@@ -53,6 +52,7 @@ export interface Band {
 export interface Summary {
   peak_bytes: number;
   peak_time: number;
+  allocated_bytes: number;
   top: Band[];
   leaks: Band[];
   findings: { text: string }[];
