@@ -30,7 +30,7 @@ HostedHeap::HostedHeap(const profiler::Flags& flags)
   if (flags.census_bytes != 0) {
     next_byte_census_ = flags.census_bytes;
   } else {
-    next_timed_census_ = flags.settings.interval;
+    next_timed_census_ = flags.settings.pause_at({});
     next_early_census_ = kLeastEarlyGrowth;
   }
 }
@@ -78,9 +78,10 @@ void HostedHeap::find_cell(StackId stack, SiteId site) {
 void HostedHeap::poll() {
   until_poll_ = kPollWeight;
   if (profiler_.now() < next_timed_census_) return;
-  next_early_census_ = kNever;
   census();
-  next_timed_census_ = profiler_.now() + flags_.settings.interval;
+  const profiler::Time now = profiler_.now();
+  if (now >= flags_.settings.interval) next_early_census_ = kNever;
+  next_timed_census_ = now + flags_.settings.pause_at(now);
 }
 
 void HostedHeap::census() {

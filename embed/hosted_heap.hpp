@@ -128,7 +128,7 @@ class HostedHeap {
   std::int64_t until_poll_ = 0;
   profiler::Time next_timed_census_ = profiler::Time::max();
   std::int64_t next_byte_census_ = kNever;
-  // Live bytes. Until the first timed census there is one whenever the heap has grown by half, so
+  // Live bytes. During the first interval there is one whenever the heap has grown by half, so
   // that a run shorter than the interval still shows what it built.
   std::int64_t next_early_census_ = kNever;
 };

@@ -1,6 +1,7 @@
 // What a run asks of the profiler.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <string>
@@ -39,6 +40,11 @@ struct Settings {
   std::size_t largest_retainer_set = 8;
   // Each ledger reserves 64 bytes of address space for each.
   std::size_t max_cells = kMaxIds;
+
+  // Timed censuses come closer together at first, so that a short run is seen to its end.
+  [[nodiscard]] Time pause_at(Time elapsed) const {
+    return std::clamp(elapsed / 4, interval / 8, interval);
+  }
 };
 
 }  // namespace dragnet::profiler

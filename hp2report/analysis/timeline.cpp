@@ -65,6 +65,13 @@ std::size_t without_teardown(const Profile& profile, const HeapAnalysis& heap, s
   return top >= earliest ? top + 1 : end;
 }
 
+// A run that is shorter than its interval may have censuses only while it grows, and then at exit.
+bool saw_only_the_start(const Profile& profile, const HeapAnalysis& heap) {
+  const double seen = heap.time_of(profile, heap.steady_end - 1);
+  const double unseen = heap.time_of(profile, heap.totals.size() - 1) - seen;
+  return seen < profile.interval && unseen > 2 * seen / 3;
+}
+
 }  // namespace
 
 void find_landmarks(const Profile& profile, HeapAnalysis& heap) {
@@ -83,7 +90,8 @@ void find_landmarks(const Profile& profile, HeapAnalysis& heap) {
   heap.steady_end = reaches_exit ? without_teardown(profile, heap, heap.shown_end) : end;
   heap.rise_start = foot_towards(profile, heap, heap.steady_start);
   heap.fall_end = foot_towards(profile, heap, heap.shown_end - 1);
-  heap.can_judge_leaks = leak_windows(profile, heap).size() >= kFewestCensusesForLeaks;
+  heap.can_judge_leaks = leak_windows(profile, heap).size() >= kFewestCensusesForLeaks &&
+                         !saw_only_the_start(profile, heap);
 }
 
 std::vector<std::size_t> leak_windows(const Profile& profile, const HeapAnalysis& heap) {

@@ -18,7 +18,7 @@ constexpr Time kPatience = 20ms;
 
 // Allocated bytes, under --census-bytes.
 constinit std::atomic<std::int64_t> next_byte_census = kNever;
-// Live bytes. Until the first timed census there is one whenever the heap has grown by half, so
+// Live bytes. During the first interval there is one whenever the heap has grown by half, so
 // that a run shorter than the interval still shows what it built.
 constinit std::atomic<std::int64_t> next_early_census = kNever;
 
@@ -58,9 +58,11 @@ void count_plain_heap() {
   }
 }
 
-// A census that walks the heap comes less often.
+// Such a census comes less often.
+bool census_walks_heap() { return wants_retainers() || !kProfiling; }
+
 std::int64_t early_step(std::int64_t live) {
-  return 4096 + (wants_retainers() || !kProfiling ? 3 * live : live / 2);
+  return 4096 + (census_walks_heap() ? 3 * live : live / 2);
 }
 
 // Only one thread gets to answer a threshold.
@@ -71,13 +73,17 @@ bool claim(std::atomic<std::int64_t>& threshold, std::int64_t reached, std::int6
 
 }  // namespace
 
+Time pause_between_censuses() {
+  return census_walks_heap() ? flags().settings.interval : flags().settings.pause_at(now());
+}
+
 void set_automatic_censuses(bool on) {
   on = on && flags().settings.breakdown != format::Breakdown::none;
   if (automatic_censuses.exchange(on) == on) return;
   const bool timed = on && flags().census_bytes == 0;
   next_byte_census = on && !timed ? accounts.allocated + flags().census_bytes : kNever;
   next_early_census = timed ? accounts.live + 1 : kNever;
-  next_timed_census = timed ? now() + flags().settings.interval : Time::max();
+  next_timed_census = timed ? now() + pause_between_censuses() : Time::max();
   wake_timer();
 }
 
@@ -90,7 +96,7 @@ void take_census_if_due() {
   const bool early = claim(next_early_census, live, live + early_step(live));
   if (!(timed || clocked || early) || !automatic_censuses) return;
 
-  Time pause = flags().settings.interval;
+  Time pause = pause_between_censuses();
   census_under_way = true;
   {
     StillHeap heap(kPatience, clocked);
@@ -99,9 +105,10 @@ void take_census_if_due() {
     } else {
       // A thread is not polling. The others must not lose more than a twentieth by waiting for it.
       pause = std::max(pause, 20 * kPatience);
+      next_early_census = kNever;
     }
   }
-  if (timed || pause != flags().settings.interval) next_early_census = kNever;
+  if (timed && now() >= flags().settings.interval) next_early_census = kNever;
   if (timed) next_timed_census = now() + pause;
   census_under_way = false;
 }
@@ -138,7 +145,7 @@ void StillHeap::take_census(Thoroughness thoroughness) {
       facts.retainers = pass_over_heap(wants_retainers(), leftovers_);
     }
     if (!kProfiling) count_plain_heap();
-  } else if (wants_retainers() || !kProfiling) {
+  } else if (census_walks_heap()) {
     return;
   }
   facts.high_water = accounts.high_water.exchange(accounts.live);

@@ -13,6 +13,7 @@ inline constinit std::atomic<bool> automatic_censuses = false;
 inline constinit std::atomic<bool> census_under_way = false;
 inline constinit std::atomic<Time> next_timed_census = Time::max();
 
+Time pause_between_censuses();
 void set_automatic_censuses(bool on);
 
 // From the poll, or from the timer when nothing is running.

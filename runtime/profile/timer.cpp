@@ -124,7 +124,6 @@ void sleep_for(Time pause) {
 void keep_time() {
   prctl(PR_SET_TIMERSLACK, 1000);
   const Time tick = flags().settings.tick;
-  const Time interval = flags().settings.interval;
   Time next_tick = now() + tick;
   Time next_flush = now() + kFlushInterval;
   for (;;) {
@@ -142,8 +141,9 @@ void keep_time() {
     if (automatic_censuses && flags().census_bytes == 0) {
       const Time due = next_timed_census;
       if (time >= due) ask_for_census();
-      // The answer will put the next one a little more than an interval from now.
-      wake = std::min(wake, time >= due ? now() + interval + interval / 16 : due);
+      // The answer will put the next one a little more than a pause from now.
+      const Time pause = pause_between_censuses();
+      wake = std::min(wake, time >= due ? now() + pause + pause / 16 : due);
     }
 
     if (time >= next_flush) {

@@ -108,6 +108,16 @@ TEST(Leaks, AnExitCensusDoesNotHideThatTheHeapWasStillGrowing) {
   EXPECT_FALSE(analysed(kHealthy.at("ramp, then exit"), 100, false, 0).still_growing);
 }
 
+TEST(Leaks, CensusesOfOnlyTheStartOfAShortRunAreNotJudged) {
+  const auto ending_at = [](double exit) {
+    const std::string file = hp_file({{"built", {1e6, 2e6, 3e6, 4e6, 5e6, 6e6, 0}}}, "-hy -i0.1",
+                                     {0.004, 0.008, 0.012, 0.016, 0.02, 0.024, exit});
+    return report::analyse_heap(report::parse_profile(file), {});
+  };
+  EXPECT_EQ(ending_at(0.026).leaks.size(), 1);
+  EXPECT_FALSE(ending_at(0.09).can_judge_leaks);
+}
+
 using PlantedLeaks = CommandTest;
 
 TEST_F(PlantedLeaks, AreTheOnlyOnesFound) {

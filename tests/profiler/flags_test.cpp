@@ -91,5 +91,15 @@ TEST(Flags, RandomWordsAreAcceptedWithinBoundsOrRefused) {
   EXPECT_GT(accepted, 1000);
 }
 
+TEST(Flags, TheIntervalIsReachedAfterFourOfThem) {
+  using namespace std::chrono_literals;
+  Settings settings;
+  settings.interval = 80ms;
+  EXPECT_EQ(settings.pause_at(0ms), 10ms);
+  EXPECT_EQ(settings.pause_at(100ms), 25ms);
+  EXPECT_EQ(settings.pause_at(320ms), 80ms);
+  EXPECT_EQ(settings.pause_at(1h), 80ms);
+}
+
 }  // namespace
 }  // namespace dragnet::profiler
