@@ -65,8 +65,8 @@ struct PushCache : SiteCache {
 struct alignas(64) Hot {
   // Stores bound the fast paths, and two in a row to one cache line cost as much as one.
   std::int64_t fuel = 0;   // bytes that may be allocated before the next poll
+  Frame* frame = nullptr;  // keeps those two apart, or they get one vector addition, which stalls
   std::int64_t freed = 0;  // bytes since the last poll
-  Frame* frame = nullptr;
   StackId stack = kDetached;
   EraWord touched{};  // the word of a closure that has been used in this era
   Closure* free_lists[kMaxPayloadWords] = {};
