@@ -35,17 +35,21 @@ inline std::int64_t bytes_of(Closure* closure, const InfoEntry& entry) {
 // Calls `visit(child)` for each closure that this one points to.
 template <class Visit>
 DRAGNET_INLINE void for_each_child(Closure* closure, const InfoEntry& entry, Visit visit) {
-  if (entry.pointers == 0) return;
-  const Word* words = payload_of<Word>(closure);
-  std::size_t elements = 1;
-  if (is_array(entry)) [[unlikely]] {
-    elements = *words++;
-  }
-  for (; elements != 0; --elements, words += entry.words) {
-    for (std::uint64_t left = entry.pointers; left != 0; left &= left - 1) {
-      if (const Word word = words[std::countr_zero(left)]) visit(closure_at(word));
+  const std::uint64_t pointers = entry.pointers;
+  if (pointers == 0) return;
+  const auto visit_fields = [&](const Word* words) __attribute__((always_inline)) {
+    for (std::uint64_t left = pointers; left != 0; left &= left - 1) {
+      if (const Word word = words[static_cast<unsigned>(std::countr_zero(left))])
+        visit(closure_at(word));
     }
+  };
+  const Word* words = payload_of<Word>(closure);
+  if (!is_array(entry)) [[likely]] {
+    return visit_fields(words);
   }
+  const std::size_t stride = entry.words;
+  for (std::size_t elements = *words++; elements != 0; --elements, words += stride)
+    visit_fields(words);
 }
 
 // `rejuvenate`, without the poll.

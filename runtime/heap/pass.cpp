@@ -35,7 +35,7 @@ class HeapPass {
   }
 
   // Needs no marks: a closure is reached for the first time when its count comes up from 0.
-  void free_unreachable() {
+  [[gnu::noinline]] void free_unreachable() {
     std::size_t reached = 0;
     std::vector<Closure*> pending;
     for (const auto& root : roots_) {
@@ -73,7 +73,7 @@ class HeapPass {
  private:
 #if DRAGNET_PROFILING
   // Gives each closure the retainers that reach it without passing through another.
-  void mark_with_retainers(const LockedProfiler& profiler) {
+  [[gnu::noinline]] void mark_with_retainers(const LockedProfiler& profiler) {
     struct Visit {
       Closure* closure;
       StackId retainer;

@@ -36,8 +36,9 @@ class Slabs {
 
   // The rest are for a stopped world.
 
+  // Each walk is a function of its own, and so has the registers to itself.
   template <class Visit>
-  void for_each_closure(Visit visit) const {
+  [[gnu::noinline, gnu::flatten]] void for_each_closure(Visit visit) const {
     for (const Chunk& chunk : chunks_) {
       for (std::size_t slab = 0; slab < kSlabsInChunk; ++slab) {
         if (chunk.words[slab] == 0) continue;
