@@ -37,9 +37,9 @@ std::error_code write_all(int descriptor, std::string_view bytes) noexcept {
   return {error, std::generic_category()};
 }
 
-std::unique_ptr<FileWriter> FileWriter::create(const std::string& path) {
+std::unique_ptr<FileWriter> FileWriter::create(const std::string& path, Stay stay) {
   return std::make_unique<FileWriter>(
-      open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
+      open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666), stay);
 }
 
 std::unique_ptr<FileWriter> FileWriter::temporary() {
@@ -50,13 +50,14 @@ std::unique_ptr<FileWriter> FileWriter::temporary() {
   return std::make_unique<FileWriter>(descriptor);
 }
 
-FileWriter::FileWriter(int descriptor) : descriptor_(descriptor) {
+FileWriter::FileWriter(int descriptor, Stay stay) : descriptor_(descriptor) {
   if (descriptor < 0) {
     open_error_ = {errno, std::generic_category()};
     return;
   }
   // Out of the way, so that the program's own files get the numbers that they would have had.
-  if (const int high = fcntl(descriptor, F_DUPFD_CLOEXEC, 200); high >= 0) {
+  const int high = stay == Stay::lasting ? fcntl(descriptor, F_DUPFD_CLOEXEC, 200) : -1;
+  if (high >= 0) {
     close(descriptor);
     descriptor_ = high;
   }

@@ -12,11 +12,14 @@ std::error_code write_all(int descriptor, std::string_view bytes) noexcept;
 
 class FileWriter final : public LogWriter {
  public:
+  // Moving a descriptor up takes milliseconds once there are threads, so a brief one stays put.
+  enum class Stay : std::uint8_t { lasting, brief };
+
   // A file that cannot be made is reported by the first write.
-  static std::unique_ptr<FileWriter> create(const std::string& path);
+  static std::unique_ptr<FileWriter> create(const std::string& path, Stay stay = Stay::lasting);
   static std::unique_ptr<FileWriter> temporary();
 
-  explicit FileWriter(int descriptor);
+  explicit FileWriter(int descriptor, Stay stay = Stay::lasting);
   ~FileWriter() override;
   FileWriter(const FileWriter&) = delete;
   FileWriter& operator=(const FileWriter&) = delete;

@@ -14,7 +14,8 @@ namespace {
 constinit std::atomic<bool> profile_completed = false;
 
 void write_report(const std::string& path, std::string_view text) {
-  profiler::Output(profiler::FileWriter::create(path), flags().settings.program, path).write(text);
+  auto file = profiler::FileWriter::create(path, profiler::FileWriter::Stay::brief);
+  profiler::Output(std::move(file), flags().settings.program, path).write(text);
 }
 
 std::vector<profiler::Costs> costs_by_stack(const LockedProfiler& profiler,
