@@ -53,7 +53,7 @@ def _parser() -> argparse.ArgumentParser:
         metavar="WORKLOAD",
         help=", ".join([*GROUPS, *BY_NAME]),
     )
-    add("--repeats", type=_positive, default=1, metavar="N", help="take the best of N runs (1)")
+    add("--repeats", type=_positive, default=3, metavar="N", help="take the best of N runs (3)")
     add("--limit", type=_positive, default=5, metavar="SECONDS", help="for GHC's -hr runs (5)")
     add("--soak", type=_positive, default=10, metavar="SECONDS", help="at -i0.001 (10)")
     add("--small", action="store_true", help="give the workloads tiny inputs")
