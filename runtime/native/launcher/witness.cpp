@@ -50,33 +50,33 @@ struct Sending {
 SignalWitness::SignalWitness(const sigset_t& signals, char** argv) {
   int ends[2];
   if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0) return;
-  socket_ = ends[0];
+  socket_ = native::Descriptor(ends[0]);
+  const native::Descriptor far_end(ends[1]);
   pid_ = fork();
   if (pid_ == 0) {
     prctl(PR_SET_NAME, "signal-witness");
     for (; *argv != nullptr; ++argv) std::memset(*argv, 0, std::strlen(*argv));
-    close(socket_);
+    socket_ = native::Descriptor();
     close(STDERR_FILENO);
-    testify(signals, ends[1]);
+    testify(signals, far_end.get());
   }
-  close(ends[1]);
 }
 
 SignalWitness::~SignalWitness() { dismiss(); }
 
 bool SignalWitness::also_got(const siginfo_t& signal) {
   const Sending asked{signal.si_signo, signal.si_pid};
-  pollfd answer{socket_, POLLIN, 0};
+  pollfd answer{socket_.get(), POLLIN, 0};
   bool got = false;
-  if (send(socket_, &asked, sizeof asked, MSG_NOSIGNAL) < 0 || poll(&answer, 1, kPatienceMs) <= 0 ||
-      recv(socket_, &got, sizeof got, 0) <= 0) {
+  if (send(socket_.get(), &asked, sizeof asked, MSG_NOSIGNAL) < 0 ||
+      poll(&answer, 1, kPatienceMs) <= 0 || recv(socket_.get(), &got, sizeof got, 0) <= 0) {
     dismiss();
   }
   return got;
 }
 
 void SignalWitness::dismiss() {
-  if (socket_ >= 0) close(std::exchange(socket_, -1));
+  socket_ = native::Descriptor();
   if (pid_ < 0) return;
   kill(pid_, SIGKILL);
   waitpid(std::exchange(pid_, -1), nullptr, 0);

@@ -6,6 +6,8 @@
 
 #include <csignal>
 
+#include "runtime/native/descriptor.hpp"
+
 namespace dragnet::launcher {
 
 class SignalWitness {
@@ -23,7 +25,7 @@ class SignalWitness {
   void dismiss();
 
   pid_t pid_ = -1;
-  int socket_ = -1;
+  native::Descriptor socket_;
 };
 
 }  // namespace dragnet::launcher
