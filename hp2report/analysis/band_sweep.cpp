@@ -233,10 +233,10 @@ class BandSweep {
     }
   }
 
-  [[nodiscard]] LineFit fit_from(std::size_t start, const Sums& sums) const {
-    const Elapsed& before = elapsed_[start];
+  [[nodiscard]] LineFit judged_fit(const Sums& sums) const {
+    const Elapsed& before = elapsed_[judged_start_];
     const Elapsed& after = elapsed_[heap_.steady_end];
-    return {static_cast<double>(heap_.steady_end - start),
+    return {static_cast<double>(heap_.steady_end - judged_start_),
             after.x - before.x,
             sums.y,
             after.xx - before.xx,
@@ -277,8 +277,8 @@ class BandSweep {
       if (!heap_.can_judge_leaks) continue;
       const BandHistory history{times,
                                 std::span(floors_).subspan(band * times.size(), times.size()),
-                                fit_from(judged_start_, judged_[band]),
-                                static_cast<double>(tally.peak), std::sqrt(end_variances_[band])};
+                                judged_fit(judged_[band]), static_cast<double>(tally.peak),
+                                std::sqrt(end_variances_[band])};
       if (const std::optional<Leak> leak = find_leak(history, context)) {
         figures.leaks = true;
         figures.bytes_per_second = leak->bytes_per_second;
@@ -301,8 +301,8 @@ class BandSweep {
       if (at > judged_start_) sums.step(bytes - static_cast<double>(heap_.totals[at - 1]));
     }
     const auto peak = static_cast<double>(heap_.peak_bytes);
-    const auto leak = find_leak(
-        {times, floors, fit_from(judged_start_, sums), peak, heap_.peak_error}, {1, peak});
+    const auto leak =
+        find_leak({times, floors, judged_fit(sums), peak, heap_.peak_error}, {1, peak});
     return leak && !leak->released;
   }
 

@@ -36,21 +36,13 @@ class SavedStack {
 // How a parameter or result crosses an indirect call. C++ would pass a handle through memory, since
 // it has a destructor; as a word it goes in a register.
 template <class T>
-struct Wire {
-  using Argument = std::conditional_t<std::is_scalar_v<T>, T, std::add_rvalue_reference_t<T>>;
-  using Result = T;
-  static constexpr bool kAsWord = false;
-};
-template <Handle T>
-struct Wire<T> {
-  using Argument = Word;
-  using Result = Word;
-  static constexpr bool kAsWord = true;
-};
+using WireResult = std::conditional_t<Handle<T>, Word, T>;
+template <class T>
+using WireArgument = std::conditional_t<Handle<T> || std::is_scalar_v<T>, WireResult<T>, T&&>;
 
 template <class T>
-DRAGNET_INLINE typename Wire<T>::Argument send(std::remove_reference_t<T>& value) {
-  if constexpr (Wire<T>::kAsWord) {
+DRAGNET_INLINE WireArgument<T> send(std::remove_reference_t<T>& value) {
+  if constexpr (Handle<T>) {
     return Raw::surrender(value);
   } else {
     return std::forward<T>(value);
@@ -58,8 +50,8 @@ DRAGNET_INLINE typename Wire<T>::Argument send(std::remove_reference_t<T>& value
 }
 
 template <class T>
-DRAGNET_INLINE decltype(auto) receive(std::remove_reference_t<typename Wire<T>::Argument>& value) {
-  if constexpr (Wire<T>::kAsWord) {
+DRAGNET_INLINE decltype(auto) receive(std::remove_reference_t<WireArgument<T>>& value) {
+  if constexpr (Handle<T>) {
     return Raw::adopt<T>(value);
   } else {
     return std::forward<T>(value);
@@ -78,12 +70,11 @@ class Function<Result(Parameters...)> {
   Function(const Function&) = delete;
 
   DRAGNET_INLINE Result operator()(Parameters... arguments) const {
-    using detail::Wire;
     using Entry =
-        typename Wire<Result>::Result (*)(detail::Closure*, typename Wire<Parameters>::Argument...);
+        detail::WireResult<Result> (*)(detail::Closure*, detail::WireArgument<Parameters>...);
     detail::Closure* const closure = detail::closure_around(this);
     const auto entry = reinterpret_cast<Entry>(detail::info_entries[closure->info].code);
-    if constexpr (Wire<Result>::kAsWord) {
+    if constexpr (detail::Handle<Result>) {
       return detail::Raw::adopt<Result>(entry(closure, detail::send<Parameters>(arguments)...));
     } else {
       return entry(closure, detail::send<Parameters>(arguments)...);
@@ -117,17 +108,17 @@ struct FunctionShape;
 
 template <class Here, Kind Which, class Body, class Payload, class Result, class... Parameters>
 struct FunctionShape<Here, Which, Body, Payload, Result(Parameters...)> {
-  using Returned = typename Wire<Result>::Result;
+  using Returned = WireResult<Result>;
 
-  static Returned enter(Closure* function, typename Wire<Parameters>::Argument... arguments) {
+  static Returned enter(Closure* function, WireArgument<Parameters>... arguments) {
     if (DRAGNET_RARELY(stack_needs_attention())) {
       return enter_slowly(function, static_cast<decltype(arguments)>(arguments)...);
     }
     return run(function, receive<Parameters>(arguments)...);
   }
 
-  [[gnu::noinline, gnu::cold]] static Returned enter_slowly(
-      Closure* function, typename Wire<Parameters>::Argument... arguments) {
+  [[gnu::noinline, gnu::cold]] static Returned enter_slowly(Closure* function,
+                                                            WireArgument<Parameters>... arguments) {
     auto retry = [&]() -> Returned { return run(function, receive<Parameters>(arguments)...); };
     return with_stack_slowly(retry);
   }
@@ -142,7 +133,7 @@ struct FunctionShape<Here, Which, Body, Payload, Result(Parameters...)> {
     }
 #endif
     const Payload& captures = *payload_of<Payload>(function);
-    if constexpr (Wire<Result>::kAsWord) {
+    if constexpr (Handle<Result>) {
       return Raw::surrender(
           Result(captures.lend_to(Body{}, std::forward<Parameters>(arguments)...)));
     } else {

@@ -107,6 +107,7 @@ Word write_back(Word& field, Word value) {
   });
 }
 
+// Out of line, so that `force_field` makes only tail calls and needs no frame.
 [[gnu::noinline]] Word force_old_field(Word& field) {
   Closure* const thunk = closure_at(field);
   make_fresh(thunk, entry_of(thunk).counted);

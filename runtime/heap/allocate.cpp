@@ -3,7 +3,6 @@
 
 #include "runtime/heap/accounts.hpp"
 #include "runtime/heap/slabs.hpp"
-#include "runtime/profile/cells.hpp"
 #include "runtime/threads/capability.hpp"
 
 namespace dragnet::runtime {

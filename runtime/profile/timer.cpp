@@ -139,11 +139,14 @@ void keep_time() {
     }
 
     if (automatic_censuses && flags().census_bytes == 0) {
-      const Time due = next_timed_census;
-      if (time >= due) ask_for_census();
-      // The answer will put the next one a little more than a pause from now.
-      const Time pause = pause_between_censuses();
-      wake = std::min(wake, time >= due ? now() + pause + pause / 16 : due);
+      Time due = next_timed_census;
+      if (time >= due) {
+        ask_for_census();
+        // The answer will put the next one a little more than a pause from now.
+        const Time pause = pause_between_censuses();
+        due = now() + pause + pause / 16;
+      }
+      wake = std::min(wake, due);
     }
 
     if (time >= next_flush) {

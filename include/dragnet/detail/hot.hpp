@@ -63,9 +63,10 @@ struct PushCache : SiteCache {
 // anyway lead to the poll: `fuel` runs out after some allocation, and another thread can spoil
 // `stack_limit` and `touched`, which sends the next force, call or read down its slow path.
 struct alignas(64) Hot {
-  // Stores bound the fast paths, and two in a row to one cache line cost as much as one.
-  std::int64_t fuel = 0;   // bytes that may be allocated before the next poll
-  Frame* frame = nullptr;  // keeps those two apart, or they get one vector addition, which stalls
+  // Two stores in a row to one cache line cost as much as one. But `fuel` and `freed` must not be
+  // neighbours, or they get one vector addition, which stalls.
+  std::int64_t fuel = 0;  // bytes that may be allocated before the next poll
+  Frame* frame = nullptr;
   std::int64_t freed = 0;  // bytes since the last poll
   StackId stack = kDetached;
   EraWord touched{};  // the word of a closure that has been used in this era
