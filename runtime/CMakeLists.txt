@@ -29,6 +29,7 @@ function(dragnet_add_runtime name profiling)
     threads/guests.cpp
     threads/scheduler.cpp
     threads/sparks.cpp
+    threads/waiters.cpp
     threads/world.cpp
     threads/write_lock.cpp)
   add_library(dragnet::${name} ALIAS dragnet_${name})

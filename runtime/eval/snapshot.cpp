@@ -53,8 +53,7 @@ StackSnapshot::StackSnapshot(const Frame* top) {
   for (const Frame* frame = top; frame != nullptr; frame = frame->previous) {
     const InfoEntry& entry = info_entries[frame->info];
     frames_.push_back({frame->info, UpdateKind::elided});
-    if (entry.kind == Kind::blackhole) {
-      const Closure* const updatee = static_cast<const UpdateFrame*>(frame)->updatee;
+    if (const Closure* const updatee = updatee_of(frame)) {
       frames_.back().update_kind = update_kind_of(updatee);
       closures_.push_back(Raw::copy<AnyClosure>(word_of(updatee) | kLazyTag));
     } else if (const FrameLayout* layout = layout_of(entry)) {

@@ -43,16 +43,13 @@ bool claim(Closure* thunk, InfoId id) {
 
 bool is_evaluating(const Closure* blackhole) {
   for (const Frame* frame = hot.frame; frame != nullptr; frame = frame->previous) {
-    if (info_entries[frame->info].kind == Kind::blackhole &&
-        static_cast<const UpdateFrame*>(frame)->updatee == blackhole) {
-      return true;
-    }
+    if (updatee_of(frame) == blackhole) return true;
   }
   return false;
 }
 
 [[gnu::noinline]] void await(Closure* blackhole) {
-  if (thunk_kind_of(blackhole) == ThunkKind::future) {
+  if (is_future(blackhole)) {
     trace(profiler::trace::scheduler, Event::future_wait_suspended, word_of(blackhole));
     if (!wait_for(blackhole, StopReason::on_future)) throw BlockedIndefinitely();
     return;

@@ -15,6 +15,17 @@ inline ThunkKind thunk_kind_of(const Closure* closure) {
   return entry_of(closure).site->info.thunk_kind;
 }
 
+inline bool is_future(const Closure* closure) {
+  return thunk_kind_of(closure) == ThunkKind::future;
+}
+
+// Null unless it is an update frame.
+inline const Closure* updatee_of(const Frame* frame) {
+  return info_entries[frame->info].kind == Kind::blackhole
+             ? static_cast<const UpdateFrame*>(frame)->updatee
+             : nullptr;
+}
+
 inline bool is_array(const InfoEntry& entry) {
   return entry.kind == Kind::array || entry.kind == Kind::mutable_array;
 }

@@ -11,15 +11,16 @@
 #include "runtime/profile/trace.hpp"
 #include "runtime/threads/own_thread.hpp"
 #include "runtime/threads/sparks.hpp"
+#include "runtime/threads/waiters.hpp"
 #include "runtime/threads/world.hpp"
 
 namespace dragnet::runtime {
 namespace {
 
+constexpr Time kSecondLook = std::chrono::seconds(1);
+
 // Under the world's mutex.
-struct Waiters {
-  absl::flat_hash_map<Closure*, std::vector<Context*>> by_closure;
-};
+Waiters& waiters() { return forever<Waiters>(); }
 
 // These let the common case skip the mutex. Each is raised before its condition is checked again.
 constinit std::atomic<std::size_t> waiting_contexts = 0;
@@ -37,9 +38,24 @@ void make_ready(Context* context) {
   rouse(context->capability);
 }
 
+// One exception is enough: it fails the victim's thunks, which wakes whatever waits for those.
+void wake_deadlocked(Context* victim) {
+  --waiting_contexts;
+  victim->deadlocked = true;
+  make_ready(victim);
+}
+
+bool break_rings() {
+  const std::vector<Context*> victims = waiters().take_from_rings();
+  std::ranges::for_each(victims, wake_deadlocked);
+  return !victims.empty();
+}
+
 Context* next_ready(Capability& capability) {
   if (!capability.has_ready) return nullptr;
   const std::lock_guard lock(world().mutex);
+  // Contexts that yield to each other may never let the capability sleep.
+  if (waiters().ring_search_is_due()) break_rings();
   Context* const context = capability.ready.front();
   capability.ready.pop_front();
   capability.has_ready = !capability.ready.empty();
@@ -67,30 +83,12 @@ bool has_foreign_threads() {
   return static_cast<std::int64_t>(tasks.st_nlink) - 2 > attached + own_threads;
 }
 
-// One exception is enough: it fails the victim's thunks, which wakes whatever waits for those.
-bool break_deadlock() {
-  auto& waiters = forever<Waiters>().by_closure;
+// Rings go first, because a context in one may hold the promise that another waits for.
+void break_deadlock() {
   const auto is_awake = [](const Capability& other) { return other.has_thread() && !other.asleep; };
-  if (waiters.empty() || std::ranges::any_of(world().capabilities, is_awake)) return false;
-  const auto is_future = [](const auto& waiting) {
-    return thunk_kind_of(waiting.first) == ThunkKind::future;
-  };
-  if (std::ranges::any_of(waiters, is_future) && has_foreign_threads()) return false;
-
-  Closure* awaited = nullptr;
-  Context* victim = nullptr;
-  for (const auto& [closure, contexts] : waiters) {
-    for (Context* context : contexts) {
-      if (victim == nullptr || context->id < victim->id)
-        std::tie(awaited, victim) = std::pair(closure, context);
-    }
-  }
-  std::erase(waiters[awaited], victim);
-  if (waiters[awaited].empty()) waiters.erase(awaited);
-  --waiting_contexts;
-  victim->deadlocked = true;
-  make_ready(victim);
-  return true;
+  if (waiting_contexts == 0 || std::ranges::any_of(world().capabilities, is_awake)) return;
+  if (break_rings() || has_foreign_threads()) return;
+  if (Context* const victim = waiters().take_oldest_on_future()) wake_deadlocked(victim);
 }
 
 void sleep_until_needed(Capability& capability) {
@@ -110,9 +108,11 @@ void sleep_until_needed(Capability& capability) {
     capability.asleep = true;
     ++sleeping_capabilities;
     if (has_work()) rouse(capability);
-    while (capability.asleep) {
-      // A foreign thread can end without a word, so the last one awake looks again now and then.
-      if (!break_deadlock()) capability.wake.wait_for(lock, std::chrono::seconds(1));
+    // A foreign thread can end without a word, and a ring can form beside a capability that never
+    // rests, so a sleeper looks again now and then.
+    const auto is_roused = [&] { return !capability.asleep; };
+    for (break_deadlock(); !capability.wake.wait_for(lock, kSecondLook, is_roused);) {
+      if (!break_rings()) break_deadlock();
     }
   }
   enter_world();
@@ -180,7 +180,7 @@ bool wait_for(Closure* blackhole, StopReason reason) {
       --waiting_contexts;
       return true;
     }
-    forever<Waiters>().by_closure[blackhole].push_back(&context);
+    waiters().add_current(blackhole);
   }
   context.suspend(reason);
   return !std::exchange(context.deadlocked, false);
@@ -189,10 +189,8 @@ bool wait_for(Closure* blackhole, StopReason reason) {
 void wake_waiters(Closure* closure) {
   if (waiting_contexts == 0) return;
   const std::lock_guard lock(world().mutex);
-  const auto waiting = forever<Waiters>().by_closure.extract(closure);
-  if (waiting.empty()) return;
-  waiting_contexts -= waiting.mapped().size();
-  for (Context* context : waiting.mapped()) {
+  for (Context* context : waiters().take_all(closure)) {
+    --waiting_contexts;
     trace(profiler::trace::scheduler, Event::thread_wakeup, context->id,
           context->capability.number);
     make_ready(context);

@@ -89,6 +89,71 @@ TEST_F(Parallel, ThunksThatNeedEachOtherThrowLoop) {
   EXPECT_THROW(PAR_CONJ(left->get(), right->get()), NonTermination);
 }
 
+// Thunks that each need the next, in contexts of their own. The one that is given <<loop>> is 1.
+struct Circle {
+  explicit Circle(int size) : size(size), members(MUT_ARRAY(size, Lazy<long>())) {
+    for (int i = 0; i < size; ++i) members->set(i, spawn(LAZY(member, this, members, i)));
+  }
+
+  static long member(Circle* ring, const MutArray<Lazy<long>>& members, int index) {
+    for (++ring->started; ring->started < ring->size || !ring->may_close;) yield();
+    long value = 0;
+    try {
+      value = *members->get((index + 1) % ring->size);
+    } catch (const NonTermination&) {
+      ++ring->loops;
+    }
+    ++ring->finished;
+    return value + 1;
+  }
+
+  void start() {
+    while (started < size) yield();
+    may_close = true;
+  }
+
+  const int size;
+  std::atomic<int> started = 0;
+  std::atomic<bool> may_close = false;
+  std::atomic<int> loops = 0;
+  std::atomic<int> finished = 0;
+  const MutArray<Lazy<long>> members;
+};
+
+TEST_F(Parallel, LoopIsThrownInsideTheRingAndNotAtThoseWhoWaitForIt) {
+  for (const int size : {2, 3, 40}) {
+    Circle ring(size);
+    ring.start();
+    long total = 0;
+    for (int i = 0; i < size; ++i) total += *ring.members->get(i);
+    EXPECT_EQ(total, size * (size + 1) / 2);
+    EXPECT_EQ(ring.loops, 1);
+  }
+}
+
+TEST_F(Parallel, RingsAreBrokenWhileOtherContextsStayBusy) {
+  Circle first(2);
+  Circle second(3);
+  first.start();
+  second.start();
+  while (first.finished < 2 || second.finished < 3) yield();
+  EXPECT_EQ(first.loops, 1);
+  EXPECT_EQ(second.loops, 1);
+}
+
+TEST_F(Parallel, AFutureIsNotFailedWhileARingHoldsItsPromise) {
+  Circle ring(2);
+  ring.start();
+  auto [promise, future] = FUTURE(long);
+  const auto pass_on = [](const Promise<long>& to, const Lazy<long>& from) {
+    return produce(to, *from);
+  };
+  const Lazy<long> passing =
+      spawn(LAZY(decltype(pass_on){}, std::move(promise), ring.members->get(0)));
+  EXPECT_THAT(*future, testing::AnyOf(1, 2));
+  EXPECT_EQ(*ring.members->get(1) + *future + *passing, 3);
+}
+
 TEST_F(Parallel, ManyContextsCanWaitAtOnce) {
   const long count = kDeep / 20;
   auto [promise, future] = FUTURE(long);
