@@ -8,10 +8,10 @@
 #include <cstring>
 #include <unordered_set>
 
-#include "hp2report/base/descriptor.hpp"
 #include "hp2report/base/refusal.hpp"
 #include "hp2report/native/call_tree.hpp"
 #include "hp2report/read/payload.hpp"
+#include "posix/descriptor.hpp"
 #include "profiler/output/event_buffer.hpp"
 #include "profiler/output/text.hpp"
 

@@ -6,9 +6,9 @@
 #include <algorithm>
 #include <cstring>
 
-#include "hp2report/base/descriptor.hpp"
 #include "hp2report/base/refusal.hpp"
 #include "hp2report/read/decoders.hpp"
+#include "posix/descriptor.hpp"
 
 namespace dragnet::report {
 namespace {

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "hp2report/base/descriptor.hpp"
+#include "posix/descriptor.hpp"
 
 namespace dragnet::report {
 

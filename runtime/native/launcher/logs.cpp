@@ -8,12 +8,12 @@
 #include <cstring>
 #include <optional>
 
-#include "hp2report/base/descriptor.hpp"
 #include "hp2report/base/refusal.hpp"
 #include "hp2report/base/text.hpp"
 #include "hp2report/native/save_names.hpp"
 #include "hp2report/native/symboliser.hpp"
 #include "hp2report/read/read_profile.hpp"
+#include "posix/descriptor.hpp"
 #include "runtime/native/environment.hpp"
 
 namespace dragnet::launcher {
@@ -62,8 +62,7 @@ RunLogs::RunLogs(fs::path output) : output_(std::move(output)), earlier_logs_(ot
   if (report::native::is_being_written(output_) && fs::is_regular_file(output_)) {
     throw Refusal("a running program is writing {}; choose another log with -o", output_.string());
   }
-  const report::Descriptor file(
-      open(output_.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
+  const Descriptor file(open(output_.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
   if (!file.is_open()) {
     throw Refusal("cannot write {}: {}; choose another log with -o", output_.string(),
                   std::strerror(errno));

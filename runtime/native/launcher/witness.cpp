@@ -50,13 +50,13 @@ struct Sending {
 SignalWitness::SignalWitness(const sigset_t& signals, char** argv) {
   int ends[2];
   if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0) return;
-  socket_ = native::Descriptor(ends[0]);
-  const native::Descriptor far_end(ends[1]);
+  socket_ = Descriptor(ends[0]);
+  const Descriptor far_end(ends[1]);
   pid_ = fork();
   if (pid_ == 0) {
     prctl(PR_SET_NAME, "signal-witness");
     for (; *argv != nullptr; ++argv) std::memset(*argv, 0, std::strlen(*argv));
-    socket_ = native::Descriptor();
+    socket_ = Descriptor();
     close(STDERR_FILENO);
     testify(signals, far_end.get());
   }
@@ -76,7 +76,7 @@ bool SignalWitness::also_got(const siginfo_t& signal) {
 }
 
 void SignalWitness::dismiss() {
-  socket_ = native::Descriptor();
+  socket_ = Descriptor();
   if (pid_ < 0) return;
   kill(pid_, SIGKILL);
   waitpid(std::exchange(pid_, -1), nullptr, 0);

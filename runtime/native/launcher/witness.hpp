@@ -6,7 +6,7 @@
 
 #include <csignal>
 
-#include "runtime/native/descriptor.hpp"
+#include "posix/descriptor.hpp"
 
 namespace dragnet::launcher {
 
@@ -25,7 +25,7 @@ class SignalWitness {
   void dismiss();
 
   pid_t pid_ = -1;
-  native::Descriptor socket_;
+  Descriptor socket_;
 };
 
 }  // namespace dragnet::launcher

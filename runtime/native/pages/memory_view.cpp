@@ -96,7 +96,7 @@ std::int64_t MemoryView::anonymous_bytes() const {
 }
 
 std::optional<std::string> MemoryView::why_blind(Address page) const {
-  if (!smaps_) return "/proc/thread-self/smaps cannot be opened";
+  if (!smaps_.is_open()) return "/proc/thread-self/smaps cannot be opened";
   for (const int advice : {MADV_COLD, MADV_POPULATE_WRITE}) {
     if (madvise(pointer_to(page), 0, advice) != 0) {
       return "madvise refuses MADV_COLD or MADV_POPULATE_WRITE, which came with Linux 5.14";

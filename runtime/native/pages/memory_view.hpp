@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "runtime/native/descriptor.hpp"
+#include "posix/descriptor.hpp"
 #include "runtime/native/pages/watch.hpp"
 
 namespace dragnet::native {

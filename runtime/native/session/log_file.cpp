@@ -14,7 +14,7 @@ constexpr std::string_view kLogSuffix = ".eventlog";
 
 Descriptor open_locked(const std::string& path, int flags) {
   Descriptor file(open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC | O_NOCTTY | flags, 0666));
-  if (file) flock(file.get(), LOCK_EX | LOCK_NB);
+  if (file.is_open()) flock(file.get(), LOCK_EX | LOCK_NB);
   return file;
 }
 
@@ -27,7 +27,7 @@ LogFile create_numbered(const Options& options, const std::string& name) {
   for (int number = 1;; ++number) {
     const std::string sequence = number == 1 ? "" : '.' + std::to_string(number);
     LogFile log = create_new(stem + sequence + std::string(kLogSuffix));
-    if (log.file || errno != EEXIST) return log;
+    if (log.file.is_open() || errno != EEXIST) return log;
   }
 }
 
@@ -37,7 +37,7 @@ LogFile take_over_output(const Options& options) {
   if (lstat(options.output.c_str(), &status) == 0 && S_ISREG(status.st_mode) &&
       status.st_size > 0) {
     const LogFile earlier = create_numbered(options, "before-exec");
-    if (earlier.file) std::rename(options.output.c_str(), earlier.path.c_str());
+    if (earlier.file.is_open()) std::rename(options.output.c_str(), earlier.path.c_str());
   }
   return {options.output, open_locked(options.output, O_CREAT | O_TRUNC)};
 }
@@ -55,7 +55,8 @@ LogFile create_log(const Options& options, bool was_forked) {
       return {options.output, Descriptor()};
     }
     if (!was_forked && !options.launched_pid) {
-      if (LogFile log = create_new(options.output); log.file || errno != EEXIST) return log;
+      if (LogFile log = create_new(options.output); log.file.is_open() || errno != EEXIST)
+        return log;
     }
   }
   return create_numbered(options, options.program);

@@ -10,7 +10,7 @@
 
 #include <string>
 
-#include "runtime/native/descriptor.hpp"
+#include "posix/descriptor.hpp"
 #include "runtime/native/session/options.hpp"
 
 namespace dragnet::native {

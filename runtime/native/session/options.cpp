@@ -8,7 +8,7 @@
 #include <cstdlib>
 #include <string_view>
 
-#include "runtime/native/descriptor.hpp"
+#include "posix/descriptor.hpp"
 
 namespace dragnet::native {
 namespace {

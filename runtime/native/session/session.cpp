@@ -86,7 +86,7 @@ void Session::start_log() noexcept {
     const LogFile log = create_log(options_, was_forked_);
     const std::error_code error = last_error();
     log_path_ = log.path;
-    if (!log.file) return fail("cannot create ", error);
+    if (!log.file.is_open()) return fail("cannot create ", error);
     const Descriptor proc = open_proc();
     heap_.start_recording(proc.get());
     watcher_ = std::make_unique<Watcher>(heap_, options_);
@@ -142,7 +142,7 @@ Session::Pause::Pause(Session& session) : session_(session), lock_(session.stage
   if (session_.stage_ != Stage::logging) return;
   session_.watcher_->pause();
   log_ = reopen_log(session_.log_path_);
-  if (!log_) {
+  if (!log_.is_open()) {
     session_.fail("cannot reopen ", last_error());
     session_.heap_.stop_recording();
   }
@@ -150,7 +150,7 @@ Session::Pause::Pause(Session& session) : session_(session), lock_(session.stage
 }
 
 Session::Pause::~Pause() {
-  if (log_) session_.start_watcher(log_, proc_);
+  if (log_.is_open()) session_.start_watcher(log_, proc_);
 }
 
 // A fork from a signal handler can come while this thread holds a lock. That child is left alone.

@@ -9,7 +9,7 @@
 #include <mutex>
 #include <string>
 
-#include "runtime/native/descriptor.hpp"
+#include "posix/descriptor.hpp"
 #include "runtime/native/session/options.hpp"
 #include "runtime/native/session/sampled_heap.hpp"
 #include "runtime/native/session/thread_state.hpp"

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <utility>
 
-namespace dragnet::report {
+namespace dragnet {
 
 // Owns a file descriptor.
 class Descriptor {
@@ -39,4 +39,4 @@ class Descriptor {
   int number_;
 };
 
-}  // namespace dragnet::report
+}  // namespace dragnet
