@@ -50,6 +50,21 @@ TEST_F(Launcher, ASignalToTheProcessGroupComesOnce) {
   EXPECT_EQ(outcome.out, "ready\n3\n");
 }
 
+TEST_F(Launcher, ASignalToEachProcessInTurnComesOnce) {
+  const std::string token = "token-" + std::to_string(getpid());
+  const auto count_after = [&](const std::string& sending) {
+    return run("rm -f out; t=" + token + "; dragnet -q -o \"$t\"-log -- " +
+               program("count_signals") + " \"$t\"-word >out & " + await("out") +
+               "until pgrep -P $! signal-witness >/dev/null; do sleep 0.01; done; " + sending +
+               "; kill -RTMAX $!; wait $!; cat out")
+        .out;
+  };
+  EXPECT_EQ(count_after("kill -RTMIN $! $(pgrep -P $!)"), "ready\n1\n") << "as systemd does";
+  EXPECT_EQ(count_after("pkill -RTMIN -f \"$t\"-word"), "ready\n1\n");
+  EXPECT_EQ(count_after("pkill -RTMIN -f \"$t\"-log"), "ready\n1\n");
+  EXPECT_EQ(count_after("for _ in {1..200}; do kill -RTMIN $!; done"), "ready\n200\n");
+}
+
 TEST_F(Launcher, ReportsWhileTheProgramRunsAndAfterItIsStopped) {
   const Outcome outcome =
       run("dragnet -o run.eventlog -- " + program("churn") + " 60 >/dev/null & " +

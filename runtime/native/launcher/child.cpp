@@ -42,8 +42,8 @@ void give_up_descriptors() {
   close(filler);
 }
 
-int wait_passing_on(const sigset_t& signals, pid_t child, char** own_argv) {
-  SignalWitness witness(signals, own_argv);
+int wait_passing_on(const sigset_t& signals, pid_t child, std::span<char*> launcher_words) {
+  SignalWitness witness(signals, launcher_words);
   for (;;) {
     if (int status = 0; waitpid(child, &status, WNOHANG | WUNTRACED) == child) {
       if (!WIFSTOPPED(status)) return status;
@@ -71,7 +71,7 @@ int wait_passing_on(const sigset_t& signals, pid_t child, char** own_argv) {
 
 }  // namespace
 
-Ending run_program(const std::vector<std::string>& command, char** own_argv,
+Ending run_program(const std::vector<std::string>& command, std::span<char*> launcher_words,
                    const std::function<void()>& prepare) {
   const sigset_t signals = signals_to_pass_on();
   sigset_t mask;
@@ -100,7 +100,7 @@ Ending run_program(const std::vector<std::string>& command, char** own_argv,
   close(exec_report[1]);
   [[maybe_unused]] const ssize_t heard = read(exec_report[0], &ending.exec_error, sizeof(int));
   give_up_descriptors();
-  ending.status = wait_passing_on(signals, ending.pid, own_argv);
+  ending.status = wait_passing_on(signals, ending.pid, launcher_words);
 
   // Signals that were meant for the program must not cost the summary. Later ones may.
   for (const timespec at_once{}; sigtimedwait(&signals, nullptr, &at_once) > 0;) {

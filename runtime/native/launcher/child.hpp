@@ -4,6 +4,7 @@
 #include <sys/types.h>
 
 #include <functional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -17,7 +18,7 @@ struct Ending {
 
 // `prepare` runs in the child. The launcher gives up every descriptor but standard error, so that a
 // pipe ends when the program closes it, and it passes on the signals that it is sent.
-Ending run_program(const std::vector<std::string>& command, char** own_argv,
+Ending run_program(const std::vector<std::string>& command, std::span<char*> launcher_words,
                    const std::function<void()>& prepare);
 
 // Runs a tool with its output on standard error.

@@ -111,7 +111,7 @@ void report_run(const CommandLine& line, const Ending& ending, const std::vector
   list_other_logs(logs, shown);
 }
 
-[[noreturn]] void launch(const CommandLine& line, char** own_argv) {
+[[noreturn]] void launch(const CommandLine& line, std::span<char*> words) {
   const std::optional<fs::path> program = find_program(line.command[0]);
   if (!program) {
     say(fmt::format("cannot run {}: no such program", line.command[0]));
@@ -120,9 +120,10 @@ void report_run(const CommandLine& line, const Ending& ending, const std::vector
   const fs::path library = find_library();
   const std::optional<Obstacle> obstacle = find_obstacle(*program);
   const RunLogs logs(line.output);
-  const Ending ending = run_program(line.command, own_argv, [&] {
-    if (!obstacle || !obstacle->forbids_preload) set_environment(line, library);
-  });
+  const Ending ending =
+      run_program(line.command, words.first(words.size() - line.command.size()), [&] {
+        if (!obstacle || !obstacle->forbids_preload) set_environment(line, library);
+      });
   try {
     const std::vector<Log> finished = logs.finish();
     if (ending.exec_error != 0) {
@@ -141,7 +142,7 @@ void report_run(const CommandLine& line, const Ending& ending, const std::vector
 int main(int argc, char** argv) {
   using namespace dragnet::launcher;
   try {
-    launch(parse_command_line(argc, argv), argv);
+    launch(parse_command_line(argc, argv), std::span(argv, argc));
   } catch (const std::exception& trouble) {
     say(trouble.what());
     return kOwnFailure;

@@ -1,10 +1,12 @@
-// A signal does not say whether it was sent to one process or to its whole group. A second process
-// in the group, which nobody would signal by name or pid, gets only those of the second kind.
+// A signal does not say whether it was sent to the launcher alone, or to the program as well. A
+// second child stands in for the program: what reaches it through the process group, the service's
+// cgroup or a match on the program's command line has reached the program too.
 #pragma once
 
 #include <sys/types.h>
 
 #include <csignal>
+#include <span>
 
 #include "posix/descriptor.hpp"
 
@@ -12,8 +14,8 @@ namespace dragnet::launcher {
 
 class SignalWitness {
  public:
-  // The signals must be blocked. The witness erases its copy of `argv`, so that pkill misses it.
-  SignalWitness(const sigset_t& signals, char** argv);
+  // The signals must be blocked. The words are those of `argv` that precede the program's.
+  SignalWitness(const sigset_t& signals, std::span<char*> launcher_words);
   ~SignalWitness();
   SignalWitness(const SignalWitness&) = delete;
   SignalWitness& operator=(const SignalWitness&) = delete;
