@@ -17,6 +17,7 @@ import {
   row,
   rowCount,
   rowsOf,
+  swipe,
   textsOf,
 } from "./support/reading";
 import { save, summary, writePage } from "./support/tools";
@@ -209,6 +210,8 @@ describe("the address", () => {
 });
 
 describe("the look", () => {
+  const PHONE = { viewport: { width: 375, height: 720 }, hasTouch: true, isMobile: true };
+
   const background = (page: Page) =>
     page.evaluate(() => getComputedStyle(document.body).backgroundColor);
 
@@ -230,21 +233,25 @@ describe("the look", () => {
       server,
       async (page) => {
         await plot(page).scrollIntoViewIfNeeded();
-        const touch = await page.context().newCDPSession(page);
-        for (const [type, across] of [
-          ["touchStart", 0.2],
-          ["touchMove", 0.4],
-          ["touchMove", 0.6],
-        ] as const) {
-          const [x, y] = await pointAt(page, across);
-          await touch.send("Input.dispatchTouchEvent", { type, touchPoints: [{ x, y }] });
-        }
-        await touch.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+        await swipe(page, [0.2], [0.4], [0.6]);
         assert.equal((await rangeOptions(page)).length, 4);
         await row(page, "steady0").tap();
         assert.deepEqual(await textsOf(page, ".detail h2"), ["steady0"]);
         assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 375);
       },
-      { viewport: { width: 375, height: 720 }, hasTouch: true, isMobile: true },
+      PHONE,
+    ));
+
+  it("scrolls under a finger that moves up the chart", () =>
+    visit(
+      server,
+      async (page) => {
+        await plot(page).scrollIntoViewIfNeeded();
+        const before = await page.evaluate(() => scrollY);
+        await swipe(page, [0.5, 0.1], [0.55, 0.4], [0.55, 0.6], [0.55, 0.9]);
+        await page.waitForFunction((start) => scrollY > start + 50, before);
+        assert.equal((await placeOf(page)).from, undefined);
+      },
+      PHONE,
     ));
 });

@@ -72,6 +72,17 @@ export async function drag(page: Page, from: number, to: number): Promise<void> 
   await settle(page);
 }
 
+/** Moves a finger through points on the chart, given as to `pointAt`. */
+export async function swipe(page: Page, ...path: [across: number, up?: number][]): Promise<void> {
+  const points = await Promise.all(path.map(([across, up]) => pointAt(page, across, up)));
+  const touch = await page.context().newCDPSession(page);
+  for (const [index, [x, y]] of points.entries()) {
+    const type = index === 0 ? "touchStart" : "touchMove";
+    await touch.send("Input.dispatchTouchEvent", { type, touchPoints: [{ x, y }] });
+  }
+  await touch.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+}
+
 export async function placeOf(page: Page): Promise<Partial<Record<string, string>>> {
   await settle(page);
   return Object.fromEntries(new URLSearchParams(await page.evaluate(() => location.hash.slice(1))));

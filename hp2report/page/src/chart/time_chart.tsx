@@ -2,7 +2,7 @@
 import { useContext, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Numbers, Run } from "../data/schema";
 import { nearest, spanOf } from "../select/columns";
-import { onKeys, Theme, useSize } from "../widgets/hooks";
+import { onKeys, Theme, useSidewaysSwipes, useSize } from "../widgets/hooks";
 import { across, Markers, percent, PointLabel, Tooltip } from "./annotations";
 import { edgesOf, MARGIN, plot, topOf, totalAt, type Drawing } from "./plot";
 
@@ -78,6 +78,8 @@ export function TimeChart(props: Props) {
 
   const [pointer, setPointer] = useState<Point>();
   const [dragStart, setDragStart] = useState<number>();
+  const area = useRef<HTMLDivElement>(null);
+  useSidewaysSwipes(area);
   const plotWidth = width - MARGIN.left - MARGIN.right;
   const timeAt = (x: number) => from + x * (to - from);
   const columnAt = (x: number) => {
@@ -110,6 +112,7 @@ export function TimeChart(props: Props) {
     <div class="chart">
       <div ref={canvas} class="canvas" />
       <div
+        ref={area}
         class={picking ? "plot pickable" : "plot"}
         role={picking ? "application" : "img"}
         aria-label={label}

@@ -30,3 +30,26 @@ export function onKeys(actions: Partial<Record<string, (event: KeyboardEvent) =>
     action(event);
   };
 }
+
+/**
+ * Keeps sideways swipes from the browser. One would end in an unseen fling, and Chromium spends the
+ * next tap on stopping that.
+ */
+export function useSidewaysSwipes(element: RefObject<HTMLElement>): void {
+  useLayoutEffect(() => {
+    let start: Touch | undefined;
+    let sideways: boolean | undefined;
+    const begin = (event: TouchEvent) => {
+      start = event.touches[0];
+      sideways = undefined;
+    };
+    const move = (event: TouchEvent) => {
+      const now = event.touches[0];
+      if (!start || !now) return;
+      sideways ??= Math.abs(now.clientX - start.clientX) > Math.abs(now.clientY - start.clientY);
+      if (sideways && event.cancelable) event.preventDefault();
+    };
+    element.current?.addEventListener("touchstart", begin, { passive: true });
+    element.current?.addEventListener("touchmove", move, { passive: false });
+  }, [element]);
+}
