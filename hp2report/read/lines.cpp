@@ -1,5 +1,7 @@
 #include "hp2report/read/lines.hpp"
 
+#include <absl/strings/str_replace.h>
+
 #include <algorithm>
 #include <charconv>
 #include <cmath>
@@ -51,6 +53,10 @@ std::string Lines::damage(std::string_view cause) const {
 std::string_view trimmed(std::string_view text) {
   while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
   return trimmed_end(text);
+}
+
+std::string with_plain_spaces(std::string_view text) {
+  return absl::StrReplaceAll(absl::string_view(text.data(), text.size()), {{"\xc2\xa0", " "}});
 }
 
 std::string_view take_first_word(std::string_view& text) {

@@ -33,6 +33,8 @@ class Lines {
 };
 
 std::string_view trimmed(std::string_view text);
+// A table that is copied from a web page or a mail has no-break spaces.
+std::string with_plain_spaces(std::string_view text);
 // These remove a word from `text`, with the white space around it.
 std::string_view take_first_word(std::string_view& text);
 std::string_view take_last_word(std::string_view& text);

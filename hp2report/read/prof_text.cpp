@@ -129,7 +129,7 @@ class ProfTextReader {
     read_title();
     std::optional<Columns> columns;
     std::optional<std::string_view> line;
-    while ((line = lines_.next()) && !(columns && columns->id != kMissing)) {
+    while ((line = next_line()) && !(columns && columns->id != kMissing)) {
       if (trimmed(*line).starts_with("COST CENTRE")) {
         columns.emplace(*line);
       } else if (!columns) {
@@ -139,7 +139,7 @@ class ProfTextReader {
       }
     }
     if (totals_seen_ < 2) throw Refusal("the time profile is cut short before its totals");
-    for (; line && columns && take_tree_row(*line, *columns);) line = lines_.next();
+    for (; line && columns && take_tree_row(*line, *columns);) line = next_line();
     judge_end(line);
     totals_.exact = columns && columns->has_ticks;
     if (!totals_.exact) share_out_totals();
@@ -161,8 +161,18 @@ class ProfTextReader {
     [[nodiscard]] double tolerance() const { return 0.051 * static_cast<double>(children + 3); }
   };
 
+  std::optional<std::string_view> next_line() {
+    for (;;) {
+      const std::optional<std::string_view> line = lines_.next();
+      if (!line || line->find('\xc2') == kMissing) return line;
+      respaced_ = with_plain_spaces(*line);
+      respaced_.erase(respaced_.find_last_not_of(' ') + 1);
+      if (!respaced_.empty()) return respaced_;
+    }
+  }
+
   void read_title() {
-    while (const auto line = lines_.next()) {
+    while (const auto line = next_line()) {
       const std::size_t title = line->find("Time and Allocation Profiling Report");
       if (title == kMissing) continue;
       profile_.date = trimmed(line->substr(0, title));
@@ -280,6 +290,7 @@ class ProfTextReader {
 
   Input& input_;
   Lines lines_;
+  std::string respaced_;
   Profile& profile_;
   Definitions definitions_;
   TimeTotals& totals_;

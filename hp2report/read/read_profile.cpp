@@ -56,7 +56,7 @@ FileFormat detect_format(Input& input) {
   if (input.window().starts_with("\xef\xbb\xbf")) input.consume(3);
   const std::string_view start = trimmed(input.peek(kSniffed).substr(0, kSniffed));
   const auto holds = [&](std::string_view text) {
-    return start.find(text) != std::string_view::npos;
+    return with_plain_spaces(start).find(text) != std::string::npos;
   };
   if (start.starts_with("JOB") || start.starts_with("BEGIN_SAMPLE")) return FileFormat::hp;
   if (start.starts_with('{')) return FileFormat::prof_json;

@@ -67,5 +67,14 @@ TEST_F(Ghc, EveryFormOfTimeProfileGivesTheSameEntries) {
   }
 }
 
+TEST_F(Ghc, ATimeProfileCopiedFromAWebPageReadsTheSame) {
+  output("./service growing-cache 5000 +RTS -p");
+  const json clean = report("- < service.prof");
+  for (const char* script : {R"(s/ /\xc2\xa0/g)", R"(s/  /\xc2\xa0 /g; s/^$/\xc2\xa0/)"}) {
+    output(fmt::format("sed '{}' service.prof > copied", script));
+    EXPECT_EQ(report("- < copied"), clean) << script;
+  }
+}
+
 }  // namespace
 }  // namespace dragnet::test
