@@ -8,11 +8,6 @@
 #include "profiler/output/file_writer.hpp"
 
 namespace dragnet::embed {
-namespace {
-
-constexpr std::int64_t kLeastEarlyGrowth = 4096;
-
-}  // namespace
 
 HostedHeap::HostedHeap(const profiler::Flags& flags)
     : flags_(flags),
@@ -31,7 +26,7 @@ HostedHeap::HostedHeap(const profiler::Flags& flags)
     next_byte_census_ = flags.census_bytes;
   } else {
     next_timed_census_ = flags.settings.pause_at({});
-    next_early_census_ = kLeastEarlyGrowth;
+    next_early_census_ = profiler::Settings::early_growth(0);
   }
 }
 
@@ -88,7 +83,8 @@ void HostedHeap::census() {
   abandon_if_forked();
   profiler_.census({.high_water = std::exchange(high_water_, live_)});
   if (allocated_ >= next_byte_census_) next_byte_census_ = allocated_ + flags_.census_bytes;
-  if (live_ >= next_early_census_) next_early_census_ = live_ + live_ / 2 + kLeastEarlyGrowth;
+  if (live_ >= next_early_census_)
+    next_early_census_ = live_ + profiler::Settings::early_growth(live_);
   if (flags_.automatic_era_increment) set_era(user_era_ + 1);
 }
 

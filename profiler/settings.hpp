@@ -45,6 +45,10 @@ struct Settings {
   [[nodiscard]] Time pause_at(Time elapsed) const {
     return std::clamp(elapsed / 4, interval / 8, interval);
   }
+
+  // During the first interval there is also a census whenever the heap has grown by this much, so
+  // that a run shorter than the interval still shows what it built.
+  static std::int64_t early_growth(std::int64_t live) { return 4096 + live / 2; }
 };
 
 }  // namespace dragnet::profiler

@@ -18,8 +18,7 @@ constexpr Time kPatience = 20ms;
 
 // Allocated bytes, under --census-bytes.
 constinit std::atomic<std::int64_t> next_byte_census = kNever;
-// Live bytes. During the first interval there is one whenever the heap has grown by half, so
-// that a run shorter than the interval still shows what it built.
+// Live bytes, during the first interval.
 constinit std::atomic<std::int64_t> next_early_census = kNever;
 
 bool wants_retainers() { return (flags().settings.contents & format::holds::retainers) != 0; }
@@ -62,7 +61,7 @@ void count_plain_heap() {
 bool census_walks_heap() { return wants_retainers() || !kProfiling; }
 
 std::int64_t early_step(std::int64_t live) {
-  return 4096 + (census_walks_heap() ? 3 * live : live / 2);
+  return profiler::Settings::early_growth(census_walks_heap() ? 6 * live : live);
 }
 
 // Only one thread gets to answer a threshold.
