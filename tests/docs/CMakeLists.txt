@@ -12,4 +12,4 @@ endfunction()
 dragnet_guide_program(runtime cpp dragnet::runtime)
 dragnet_guide_program(embedding c dragnet::embed)
 
-dragnet_add_test(docs SOURCES docs_test.cpp)
+dragnet_add_test(docs SOURCES docs_test.cpp LIBRARIES absl::strings)

@@ -1,4 +1,6 @@
 // The docs' commands, code and links.
+#include <absl/strings/str_replace.h>
+
 #include <regex>
 
 #include "tests/runtime/profiles.hpp"
@@ -41,6 +43,22 @@ TEST_F(Docs, TheReadmesCommandsBlameTheLinesThatItShows) {
 TEST_F(Docs, TheHuntGoesAsDescribed) { EXPECT_GE(run_sessions("docs/hunt.md"), 10); }
 
 TEST_F(Docs, TheNativeGuideFindsAndFixesItsWaste) { EXPECT_GE(run_sessions("docs/native.md"), 4); }
+
+TEST_F(Docs, TheHaskellGuidesCommandsRun) {
+  if (!installed("ghc")) GTEST_SKIP() << "ghc is not installed";
+  const std::string service = quote(DRAGNET_SOURCE_DIR "/tests/hp2report/data/Service.hs");
+  output_of("ghc -v0 -O -prof -fprof-auto-top -eventlog -rtsopts -outputdir . -o Main " + service +
+            " && ./Main strict-counter 60000 +RTS -hc -p -l -i0 -A8m"
+            " && cp Main.eventlog before.eventlog && cp Main.eventlog after.eventlog");
+  int commands = 0;
+  for (const std::string& line : split(read_file(kRoot / "docs/haskell.md"), '\n')) {
+    if (!line.starts_with("hp2report ")) continue;
+    // The guide's times and names are those of a longer program.
+    output_of(absl::StrReplaceAll(line, {{"--from 2", "--from 0"}, {"Parser", "main"}}));
+    ++commands;
+  }
+  EXPECT_GE(commands, 10);
+}
 
 TEST_F(Docs, TheEmbeddingGuidesProgramRuns) {
   EXPECT_EQ(output_of("embedding-guide +RTS -hi -l"), "");
