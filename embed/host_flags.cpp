@@ -76,7 +76,8 @@ profiler::Flags read_host_flags(int* argc, char** argv, std::string_view default
 
   profiler::Settings& settings = flags.settings;
   settings.heap = format::HeapKind::embedded;
-  settings.contents = format::holds::stacks | (reports_use ? format::holds::biography : 0);
+  settings.contents &= format::holds::byte_clock;
+  settings.contents |= format::holds::stacks | (reports_use ? format::holds::biography : 0);
   profiler::name_run(flags, program, command);
   return flags;
 }

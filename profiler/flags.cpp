@@ -43,6 +43,7 @@ class FlagParser {
     // GHC then takes a census at every collection, which is after each megabyte by default.
     if (tick_ == Time{}) settings.interval = {};
     if (settings.interval == Time{} && flags_.census_bytes == 0) flags_.census_bytes = 1 << 20;
+    if (flags_.census_bytes != 0) settings.contents |= format::holds::byte_clock;
     if (flags_.time_report != TimeReport::none) {
       settings.tick = settings.interval == Time{} ? tick_ : std::min(tick_, settings.interval);
     }

@@ -15,9 +15,9 @@ namespace {
 // it stood still take constant time, so a band costs nothing at a census where it did not change.
 struct Elapsed {
   double seconds = 0;  // of weights
-  double x = 0;        // of times
+  double x = 0;        // of progress
   double xx = 0;
-  double weighted_x = 0;
+  double weighted_x = 0;  // of times
   double weighted_xx = 0;
 };
 
@@ -76,9 +76,10 @@ class BandSweep {
     for (std::size_t at = 0; at < heap.totals.size(); ++at) {
       const Elapsed before = elapsed_.back();
       const double x = x_of(at);
+      const double t = seconds_of(at);
       const double weight = weights[heap.first + at];
       elapsed_.push_back({before.seconds + weight, before.x + x, before.xx + x * x,
-                          before.weighted_x + weight * x, before.weighted_xx + weight * x * x});
+                          before.weighted_x + weight * t, before.weighted_xx + weight * t * t});
     }
   }
 
@@ -106,6 +107,9 @@ class BandSweep {
 
  private:
   [[nodiscard]] double x_of(std::size_t at) const {
+    return heap_.progress_of(profile_, at) - heap_.progress_of(profile_, 0);
+  }
+  [[nodiscard]] double seconds_of(std::size_t at) const {
     return heap_.time_of(profile_, at) - heap_.time_of(profile_, 0);
   }
 
@@ -142,6 +146,7 @@ class BandSweep {
     if (tally.bytes > tally.peak) [[unlikely]] {
       tally.peak = tally.bytes;
       tally.peak_position = at;
+      heap_.figures[band].peak_variance = playback_.variance(band);
     }
     if (!biographies_.empty()) biographies_[band] = playback_.biography(band);
   }
@@ -179,45 +184,38 @@ class BandSweep {
     note(heap_.steady_end - 1, &BandFigures::bytes_at_end);
     if (at == heap_.peak) observe_peak();
     if (at == heap_.steady_end - 1) {
-      for_each_share([this](Index, Index band, std::int64_t, double variance) {
-        end_variances_[band] += variance;
-      });
+      for (Index band = 0; band < bands_; ++band) end_variances_[band] = playback_.variance(band);
     }
   }
 
   void observe_peak() {
-    for_each_share([this](Index series, Index band, std::int64_t bytes, double variance) {
+    for_each_share([this](Index series, Index band, std::int64_t bytes) {
       const Index cell =
           heap_.grouping.layer == Layer::cells ? series : profile_.retained_parts[series].cell;
       if (holds_thunks(profile_, profile_.cells[cell])) heap_.figures[band].thunks_at_peak += bytes;
-      heap_.figures[band].error_at_peak += variance;
-      heap_.peak_error += variance;
     });
-    for (BandFigures& figures : heap_.figures)
-      figures.error_at_peak = std::sqrt(figures.error_at_peak);
-    heap_.peak_error = std::sqrt(heap_.peak_error);
+    double variance = 0;
+    for (Index band = 0; band < bands_; ++band) {
+      heap_.figures[band].error_at_peak = std::sqrt(playback_.variance(band));
+      variance += playback_.variance(band);
+    }
+    heap_.peak_error = std::sqrt(variance);
   }
 
-  // Visits what each series adds to a band now. Samples are independent, so variances add, and a
-  // part of a cell's bytes has that part of its variance.
+  // Visits the bytes that each series adds to a band now.
   template <class Visit>
   void for_each_share(Visit visit) const {
     const Playback& series = playback_.series();
     for (Index index = 0; index < series.size(); ++index) {
       const Index band = heap_.grouping.band_of[index];
       if (band == kNone || series.live(index) == 0) continue;
-      const double per_byte =
-          std::pow(series.error(index), 2) / static_cast<double>(series.live(index));
-      const auto share = [&](Index to, std::int64_t bytes) {
-        visit(index, to, bytes, per_byte * static_cast<double>(bytes));
-      };
       if (!heap_.grouping.by_state) {
-        share(band, playback_.selected(index));
+        visit(index, band, playback_.selected(index));
         continue;
       }
       const Biography bytes = heap_.states.keep(series.biography(index));
       for (const State state : kStates)
-        share(static_cast<Index>(index_of(state)), bytes_in(bytes, state));
+        visit(index, static_cast<Index>(index_of(state)), bytes_in(bytes, state));
     }
   }
 
@@ -256,6 +254,12 @@ class BandSweep {
         .slope();
   }
 
+  [[nodiscard]] double progress_per_second() const {
+    const std::size_t last = heap_.steady_end - 1;
+    const double seconds = seconds_of(last) - seconds_of(judged_start_);
+    return seconds > 0 ? (x_of(last) - x_of(judged_start_)) / seconds : 0;
+  }
+
   void conclude() {
     std::vector<double> times;
     for (const std::size_t start : windows_) times.push_back(x_of(start));
@@ -281,7 +285,7 @@ class BandSweep {
                                 std::sqrt(end_variances_[band])};
       if (const std::optional<Leak> leak = find_leak(history, context)) {
         figures.leaks = true;
-        figures.bytes_per_second = leak->bytes_per_second;
+        figures.bytes_per_second = leak->rate * progress_per_second();
         figures.growth = leak->growth;
       }
     }

@@ -75,15 +75,6 @@ std::vector<Identity> identities(const Profile& profile, const HotSpots& spots) 
   return list;
 }
 
-// Errors are known at the heap's peak. Each byte of a band's own peak is taken to add as much.
-double peak_variance(const HeapAnalysis& heap, const BandFigures& band) {
-  const auto [error, bytes] = band.bytes_at_peak > 0
-                                  ? std::pair(band.error_at_peak, band.bytes_at_peak)
-                                  : std::pair(heap.peak_error, heap.peak_bytes);
-  if (bytes <= 0 || band.peak_bytes <= 0) return 0;
-  return error * error * static_cast<double>(band.peak_bytes) / static_cast<double>(bytes);
-}
-
 void compare_bands(Diff& diff) {
   const HeapAnalysis& before = *diff.before.heap;
   const HeapAnalysis& after = *diff.after.heap;
@@ -98,15 +89,14 @@ void compare_bands(Diff& diff) {
     const BandFigures& was = band.before == kNone ? absent : before.figures[band.before];
     const BandFigures& now = band.after == kNone ? absent : after.figures[band.after];
     const Identity& it = pair.after == kNone ? names.before[pair.before] : names.after[pair.after];
-    diff.bands.push_back(
-        {it.name,
-         it.location,
-         band,
-         {was.peak_bytes, now.peak_bytes},
-         {was.byte_seconds, now.byte_seconds},
-         {was.states.waste(), now.states.waste()},
-         {was.leaks, now.leaks},
-         errors * std::sqrt(peak_variance(before, was) + peak_variance(after, now))});
+    diff.bands.push_back({it.name,
+                          it.location,
+                          band,
+                          {was.peak_bytes, now.peak_bytes},
+                          {was.byte_seconds, now.byte_seconds},
+                          {was.states.waste(), now.states.waste()},
+                          {was.leaks, now.leaks},
+                          errors * std::sqrt(was.peak_variance + now.peak_variance)});
   }
   std::ranges::stable_sort(diff.bands, std::greater(), [](const BandChange& band) {
     return std::abs(band.peak_bytes.change());

@@ -27,6 +27,7 @@ struct StateAreas {
 struct BandFigures {
   std::int64_t peak_bytes = 0;
   double peak_time = 0;
+  double peak_variance = 0;        // of `peak_bytes`, where that is an estimate
   std::int64_t bytes_at_peak = 0;  // at the peak of the whole selection
   std::int64_t bytes_before = 0;   // when the rise to that peak began
   std::int64_t bytes_after = 0;    // when the fall from it ended
@@ -78,6 +79,11 @@ struct HeapAnalysis {
 
   [[nodiscard]] double time_of(const Profile& profile, std::size_t position) const {
     return profile.censuses[first + position].time;
+  }
+  // What leaks are judged against. A run that gives the same censuses at any speed of the machine
+  // must get the same verdict.
+  [[nodiscard]] double progress_of(const Profile& profile, std::size_t position) const {
+    return profile.byte_clock ? static_cast<double>(position) : time_of(profile, position);
   }
   [[nodiscard]] double waste_share() const {
     return byte_seconds > 0 ? state_areas.waste() / byte_seconds : 0;

@@ -1,6 +1,6 @@
 // Note [What a leak looks like]
 // ~~~~~~~~~~~~~~~~~~~~~~~~~~~~~
-// The run, without its teardown, is cut into windows of equal time, and a band's floor is its
+// The run, without its teardown, is cut into windows of equal length, and a band's floor is its
 // least size in each. Spikes and the teeth of a sawtooth do not move the floor; a leak does. The
 // first quarter is not judged, since everything grows while a program warms up. A band leaks when
 //
@@ -42,7 +42,7 @@ struct LineFit {
 };
 
 struct BandHistory {
-  std::span<const double> times;  // when each window starts
+  std::span<const double> times;  // the run's progress when each window starts
   std::span<const double> floors;
   LineFit fit;  // of the censuses after the warm-up
   double peak = 0;
@@ -55,7 +55,7 @@ struct LeakContext {
 };
 
 struct Leak {
-  double bytes_per_second = 0;
+  double rate = 0;  // bytes for each unit of `times`
   double growth = 0;
   bool released = false;  // it falls in the last windows
 };

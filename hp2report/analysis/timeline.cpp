@@ -41,7 +41,7 @@ std::size_t without_teardown(const Profile& profile, const HeapAnalysis& heap, s
   constexpr double kLongestAftermath = 0.1;
   const std::vector<std::int64_t>& totals = heap.totals;
   const auto left_after = [&](std::size_t at) {
-    return heap.time_of(profile, end - 1) - heap.time_of(profile, at);
+    return heap.progress_of(profile, end - 1) - heap.progress_of(profile, at);
   };
   const double length = left_after(0);
   std::size_t earliest = end - 1;
@@ -69,7 +69,7 @@ std::size_t without_teardown(const Profile& profile, const HeapAnalysis& heap, s
 bool saw_only_the_start(const Profile& profile, const HeapAnalysis& heap) {
   const double seen = heap.time_of(profile, heap.steady_end - 1);
   const double unseen = heap.time_of(profile, heap.totals.size() - 1) - seen;
-  return seen < profile.interval && unseen > 2 * seen / 3;
+  return !profile.byte_clock && seen < profile.interval && unseen > 2 * seen / 3;
 }
 
 }  // namespace
@@ -95,14 +95,14 @@ void find_landmarks(const Profile& profile, HeapAnalysis& heap) {
 }
 
 std::vector<std::size_t> leak_windows(const Profile& profile, const HeapAnalysis& heap) {
-  const double start = heap.time_of(profile, heap.steady_start);
-  const double length = heap.time_of(profile, heap.steady_end - 1) - start;
+  const double start = heap.progress_of(profile, heap.steady_start);
+  const double length = heap.progress_of(profile, heap.steady_end - 1) - start;
   const bool few = heap.steady_end - heap.steady_start <= kLeakWindows;
   std::vector<std::size_t> starts = {heap.steady_start};
   std::size_t window = 0;
   for (std::size_t at = heap.steady_start + 1; at < heap.steady_end && length > 0; ++at) {
     const auto next =
-        static_cast<std::size_t>((heap.time_of(profile, at) - start) / length * kLeakWindows);
+        static_cast<std::size_t>((heap.progress_of(profile, at) - start) / length * kLeakWindows);
     if (few || std::min(next, kLeakWindows - 1) > window) starts.push_back(at);
     window = next;
   }

@@ -140,10 +140,14 @@ BandPlayback::BandPlayback(const Profile& profile, const Grouping& grouping, Sta
     : grouping_(grouping),
       states_(states),
       series_(profile, grouping.layer),
-      direct_(!profile.has_biography && keeps_every_series_apart(grouping)),
+      direct_(!profile.has_biography && !profile.estimates && keeps_every_series_apart(grouping)),
       changed_(direct_ ? 0 : grouping.bands.size()) {
   if (direct_) return;
   live_.resize(grouping.bands.size());
+  if (profile.estimates) {
+    counted_variances_.resize(series_.size() * (grouping.by_state ? kStates.size() : 1));
+    variances_.resize(grouping.bands.size());
+  }
   if (profile.has_biography) {
     counted_.resize(series_.size());
     biographies_.resize(grouping.bands.size());
@@ -156,6 +160,21 @@ void BandPlayback::add(Index band, const Biography& change) {
   biographies_[band] += change;
   live_[band] += change.live();
   changed_.add(band);
+}
+
+// Samples are independent, so variances add, and a part of a cell's bytes has that part of its own.
+void BandPlayback::update_variances(Index series, Index band) {
+  const auto error = static_cast<double>(series_.error(series));
+  const auto live = static_cast<double>(series_.live(series));
+  const auto share = [&](std::size_t slot, std::size_t to, std::int64_t bytes) {
+    const double now = live == 0 ? 0 : error * error * static_cast<double>(bytes) / live;
+    variances_[to] += now - std::exchange(counted_variances_[slot], now);
+  };
+  if (!grouping_.by_state) return share(series, band, selected(series));
+  const Biography bytes = states_.keep(series_.biography(series));
+  for (const State state : kStates) {
+    share(series * kStates.size() + index_of(state), index_of(state), bytes_in(bytes, state));
+  }
 }
 
 void BandPlayback::advance_to(std::size_t census) {
@@ -183,6 +202,10 @@ void BandPlayback::advance_to(std::size_t census) {
     for (const State state : kStates) {
       add(static_cast<Index>(index_of(state)), StateSet::of(state).keep(change));
     }
+  }
+  if (variances_.empty()) return;
+  for (const Index series : series_.changed()) {
+    if (const Index band = grouping_.band_of[series]; band != kNone) update_variances(series, band);
   }
 }
 

@@ -7,6 +7,7 @@
 //   }
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 #include <string>
@@ -116,6 +117,11 @@ class BandPlayback {
     return biographies_.empty() ? Biography{.inherent = live(band)} : biographies_[band];
   }
 
+  // Of the band's bytes, where those are estimates.
+  [[nodiscard]] double variance(Index band) const {
+    return variances_.empty() || live(band) == 0 ? 0 : std::max(0.0, variances_[band]);
+  }
+
   [[nodiscard]] const Playback& series() const { return series_; }
   // A series' bytes in the chosen states.
   [[nodiscard]] std::int64_t selected(Index series) const {
@@ -124,6 +130,7 @@ class BandPlayback {
 
  private:
   void add(Index band, const Biography& change);
+  void update_variances(Index series, Index band);
 
   const Grouping& grouping_;
   StateSet states_;
@@ -134,6 +141,9 @@ class BandPlayback {
   std::vector<std::int64_t> counted_live_;
   std::vector<std::int64_t> live_;
   std::vector<Biography> biographies_;
+  // What each series has added to the variance of its band, or of each state's.
+  std::vector<double> counted_variances_;
+  std::vector<double> variances_;
   ChangeList changed_;
 };
 

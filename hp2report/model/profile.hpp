@@ -150,7 +150,8 @@ struct Profile {
 
   // Dragnet's logs only.
   std::optional<format::HeapKind> heap_kind;
-  bool estimates = false;  // bytes are sampled, and have a standard error
+  bool estimates = false;   // bytes are sampled, and have a standard error
+  bool byte_clock = false;  // censuses are spaced by allocation, not by time
 
   bool has_biography = false;
   bool has_stacks = false;  // cells have cost-centre stacks

@@ -231,6 +231,7 @@ class EventlogReader {
     profile_.has_stacks = (contents & format::holds::stacks) != 0;
     profile_.has_retainers = (contents & format::holds::retainers) != 0;
     profile_.estimates = (contents & format::holds::estimates) != 0;
+    profile_.byte_clock = (contents & format::holds::byte_clock) != 0;
   }
 
   void finish_samples() {

@@ -125,7 +125,8 @@ namespace holds {
 inline constexpr std::uint32_t biography = 1U << 0;
 inline constexpr std::uint32_t stacks = 1U << 1;
 inline constexpr std::uint32_t retainers = 1U << 2;
-inline constexpr std::uint32_t estimates = 1U << 3;  // bytes are sampled, and rows carry an error
+inline constexpr std::uint32_t estimates = 1U << 3;   // bytes are sampled, and rows carry an error
+inline constexpr std::uint32_t byte_clock = 1U << 4;  // censuses are spaced by allocation
 }  // namespace holds
 
 // The bits of `cell`. A `retainer_set` uses `filtered_out` too.

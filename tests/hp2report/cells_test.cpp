@@ -303,6 +303,45 @@ TEST_F(OwnEvents, AChangeWithinTheSamplingErrorIsNoise) {
   EXPECT_THAT(diff["findings"][0]["text"], HasSubstr("site1 (S.cpp:1) changed most: +1.00 MB"));
 }
 
+TEST_F(OwnEvents, ABandsChangeIsJudgedByItsErrorAtItsOwnPeak) {
+  // The band is gone by the heap's peak, where the sampling has become much coarser.
+  const auto write_run = [this](const char* name, std::int64_t early) {
+    Log log =
+        defined_log(format::HeapKind::closures, format::holds::estimates, format::Breakdown::site);
+    log.add(Event::census_rows, 1, rows_of<format::CensusRow>({{15, {early, 0, 0}, 0, 50'000}}));
+    end_census(log, 1);
+    log.add(Event::census_rows, 2,
+            rows_of<format::CensusRow>(
+                {{12, {20'000'000, 0, 0}, 0, 4'000'000}, {15, {0, 0, 0}, 0, 0}}));
+    end_census(log, 2);
+    write(name, log.finished());
+  };
+  write_run("before", 2'000'000);
+  write_run("same", 2'100'000);
+  write_run("worse", 3'000'000);
+  EXPECT_EQ(report("diff before same")["changes"][0]["within_error"], true);
+  EXPECT_EQ(report("diff before worse")["changes"][0]["within_error"], false);
+}
+
+TEST_F(OwnEvents, UnderAByteClockASlowMachineHidesNoLeak) {
+  const auto leaks_under = [this](std::uint32_t contents) {
+    Log log = defined_log(format::HeapKind::closures, contents, format::Breakdown::site);
+    std::uint32_t time = 0;
+    for (std::int64_t census = 1; census <= 64; ++census) {
+      time += census <= 56 ? 1 : 10;
+      log.add(Event::census_rows, time,
+              rows_of<format::CensusRow>({{15, {census * 100'000, 0, 0}, 0, 0}}));
+      end_census(log, time);
+    }
+    write("log", log.finished());
+    return report("log")["leaks"];
+  };
+  EXPECT_EQ(leaks_under(0).size(), 0) << "by the wall clock it has levelled off";
+  const json leaks = leaks_under(format::holds::byte_clock);
+  ASSERT_EQ(leaks.size(), 1);
+  EXPECT_NEAR(leaks[0]["bytes_per_second"], 47 * 100'000 / 119.0, 1000);
+}
+
 TEST_F(OwnEvents, EstimatesComeWithTheirErrorResidentMemoryAndNotices) {
   Log log = defined_log(format::HeapKind::native, format::holds::stacks | format::holds::estimates,
                         format::Breakdown::site);
