@@ -159,6 +159,8 @@ class EventlogReader {
   void take_heap_profile_begin(Payload& fields) {
     fields.u8();
     profile_.interval = seconds_in(fields.u64());
+    // GHC's -i0 takes a census at each collection.
+    profile_.byte_clock |= fields.ok() && profile_.interval == 0;
     profile_.breakdown = view_of(static_cast<format::Breakdown>(fields.u32()));
     profile_.run_filters.clear();
     for (const char letter : std::string_view("mdycCrb")) note_filter(profile_, letter, fields.z());
@@ -231,7 +233,7 @@ class EventlogReader {
     profile_.has_stacks = (contents & format::holds::stacks) != 0;
     profile_.has_retainers = (contents & format::holds::retainers) != 0;
     profile_.estimates = (contents & format::holds::estimates) != 0;
-    profile_.byte_clock = (contents & format::holds::byte_clock) != 0;
+    profile_.byte_clock |= (contents & format::holds::byte_clock) != 0;
   }
 
   void finish_samples() {

@@ -28,7 +28,12 @@ void read_run_flags(Profile& profile) {
   if (start == std::string::npos) return;
   for (std::string_view rest = std::string_view(profile.job).substr(start); !rest.empty();) {
     const std::string_view flag = take_first_word(rest);
-    if (flag.starts_with("-i")) profile.interval = parse_decimal(flag.substr(2)).value_or(0);
+    if (const auto seconds =
+            flag.starts_with("-i") ? parse_decimal(flag.substr(2)) : std::nullopt) {
+      profile.interval = *seconds;
+      profile.byte_clock = *seconds == 0;
+    }
+    profile.byte_clock |= flag.starts_with("--census-bytes=");
     if (!flag.starts_with("-h") || flag.size() < 3) continue;
     const std::size_t letter = kLetters.find(flag[2]);
     if (letter == std::string_view::npos) continue;

@@ -73,6 +73,21 @@ TEST_F(Reading, AnHpFileOfStacksGivesCostCentres) {
   EXPECT_THAT(output("hp2report x.hp --format folded"), HasSubstr("MAIN;right;go 20\n"));
 }
 
+TEST_F(Reading, WithACensusAtEachCollectionASlowMachineHidesNoLeak) {
+  Log log;
+  log.add(Event::heap_prof_begin, 0, Fields().u8(0).u64(0).u32(1).raw(std::string(7, '\0')));
+  std::string hp = "JOB \"x +RTS -hc -i0\"\n" + kHpStart.substr(8);
+  for (int census = 1, time = 0; census <= 64; ++census) {
+    time += census <= 56 ? 1 : 10;
+    log.census(time, {{"a", census * 100'000}});
+    hp += fmt::format("BEGIN_SAMPLE {0}\na\t{1}\nEND_SAMPLE {0}\n", time, census * 100'000);
+  }
+  write("log", log.finished());
+  write("x.hp", hp);
+  EXPECT_THAT(names(report("log")["leaks"]), ElementsAre("a"));
+  EXPECT_THAT(names(report("x.hp")["leaks"]), ElementsAre("a"));
+}
+
 TEST_F(Reading, CensusesAreSortedByTime) {
   write("log", Log().census(2, {{"a", 20}}).census(1, {{"b", 10}}).finished());
   EXPECT_EQ(output("hp2report log --format censuses"),
