@@ -77,13 +77,13 @@ class Testimony {
 
 // `pkill -f` then finds the witness by the program's words, and not by the launcher's.
 void take_own_title(std::span<char*> launcher_words) {
-  prctl(PR_SET_NAME, "signal-witness");
   std::string_view title = "witness";
   for (char* word : launcher_words) {
     const std::size_t length = std::strlen(word);
     std::memset(word, ' ', length);
     std::exchange(title, {}).copy(word, length);
   }
+  prctl(PR_SET_NAME, "signal-witness");
 }
 
 }  // namespace
