@@ -128,8 +128,7 @@ class HostedHeap {
   std::int64_t until_poll_ = 0;
   profiler::Time next_timed_census_ = profiler::Time::max();
   std::int64_t next_byte_census_ = kNever;
-  // Live bytes. During the first interval there is one whenever the heap has grown by half, so
-  // that a run shorter than the interval still shows what it built.
+  // Live bytes, during the first interval.
   std::int64_t next_early_census_ = kNever;
 };
 

@@ -189,34 +189,21 @@ class BandSweep {
   }
 
   void observe_peak() {
-    for_each_share([this](Index series, Index band, std::int64_t bytes) {
-      const Index cell =
-          heap_.grouping.layer == Layer::cells ? series : profile_.retained_parts[series].cell;
-      if (holds_thunks(profile_, profile_.cells[cell])) heap_.figures[band].thunks_at_peak += bytes;
-    });
+    for (Index series = 0; series < playback_.series().size(); ++series) {
+      if (playback_.series().live(series) == 0) continue;
+      playback_.for_each_share(series, [&](Index band, std::int64_t bytes) {
+        const Index cell =
+            heap_.grouping.layer == Layer::cells ? series : profile_.retained_parts[series].cell;
+        if (holds_thunks(profile_, profile_.cells[cell]))
+          heap_.figures[band].thunks_at_peak += bytes;
+      });
+    }
     double variance = 0;
     for (Index band = 0; band < bands_; ++band) {
       heap_.figures[band].error_at_peak = std::sqrt(playback_.variance(band));
       variance += playback_.variance(band);
     }
     heap_.peak_error = std::sqrt(variance);
-  }
-
-  // Visits the bytes that each series adds to a band now.
-  template <class Visit>
-  void for_each_share(Visit visit) const {
-    const Playback& series = playback_.series();
-    for (Index index = 0; index < series.size(); ++index) {
-      const Index band = heap_.grouping.band_of[index];
-      if (band == kNone || series.live(index) == 0) continue;
-      if (!heap_.grouping.by_state) {
-        visit(index, band, playback_.selected(index));
-        continue;
-      }
-      const Biography bytes = heap_.states.keep(series.biography(index));
-      for (const State state : kStates)
-        visit(index, static_cast<Index>(index_of(state)), bytes_in(bytes, state));
-    }
   }
 
   void add_allocation(std::int64_t sign) {

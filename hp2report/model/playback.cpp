@@ -163,18 +163,14 @@ void BandPlayback::add(Index band, const Biography& change) {
 }
 
 // Samples are independent, so variances add, and a part of a cell's bytes has that part of its own.
-void BandPlayback::update_variances(Index series, Index band) {
+void BandPlayback::update_variances(Index series) {
   const auto error = static_cast<double>(series_.error(series));
   const auto live = static_cast<double>(series_.live(series));
-  const auto share = [&](std::size_t slot, std::size_t to, std::int64_t bytes) {
+  for_each_share(series, [&](Index band, std::int64_t bytes) {
+    const std::size_t slot = grouping_.by_state ? series * kStates.size() + band : series;
     const double now = live == 0 ? 0 : error * error * static_cast<double>(bytes) / live;
-    variances_[to] += now - std::exchange(counted_variances_[slot], now);
-  };
-  if (!grouping_.by_state) return share(series, band, selected(series));
-  const Biography bytes = states_.keep(series_.biography(series));
-  for (const State state : kStates) {
-    share(series * kStates.size() + index_of(state), index_of(state), bytes_in(bytes, state));
-  }
+    variances_[band] += now - std::exchange(counted_variances_[slot], now);
+  });
 }
 
 void BandPlayback::advance_to(std::size_t census) {
@@ -204,9 +200,7 @@ void BandPlayback::advance_to(std::size_t census) {
     }
   }
   if (variances_.empty()) return;
-  for (const Index series : series_.changed()) {
-    if (const Index band = grouping_.band_of[series]; band != kNone) update_variances(series, band);
-  }
+  for (const Index series : series_.changed()) update_variances(series);
 }
 
 }  // namespace dragnet::report

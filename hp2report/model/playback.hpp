@@ -127,10 +127,20 @@ class BandPlayback {
   [[nodiscard]] std::int64_t selected(Index series) const {
     return counted_.empty() ? series_.live(series) : counted_[series].live();
   }
+  // Calls `visit(band, bytes)` for what the series adds to each of its bands now.
+  template <class Visit>
+  void for_each_share(Index series, Visit visit) const {
+    const Index band = grouping_.band_of[series];
+    if (band == kNone) return;
+    if (!grouping_.by_state) return visit(band, selected(series));
+    const Biography bytes = states_.keep(series_.biography(series));
+    for (const State state : kStates)
+      visit(static_cast<Index>(index_of(state)), bytes_in(bytes, state));
+  }
 
  private:
   void add(Index band, const Biography& change);
-  void update_variances(Index series, Index band);
+  void update_variances(Index series);
 
   const Grouping& grouping_;
   StateSet states_;

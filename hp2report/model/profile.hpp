@@ -150,8 +150,7 @@ struct Profile {
 
   // Dragnet's logs only.
   std::optional<format::HeapKind> heap_kind;
-  bool estimates = false;   // bytes are sampled, and have a standard error
-  bool byte_clock = false;  // censuses are spaced by allocation, not by time
+  bool estimates = false;  // bytes are sampled, and have a standard error
 
   bool has_biography = false;
   bool has_stacks = false;  // cells have cost-centre stacks
@@ -160,6 +159,7 @@ struct Profile {
   StateSet run_states = StateSet::all();
   std::string run_filters;  // as flags, such as "-hmMain -hbdrag"
   double interval = 0;      // seconds between censuses, as asked for; 0 if unknown
+  bool byte_clock = false;  // censuses are spaced by allocation, not by time
 
   std::vector<CostCentre> cost_centres = {{"MAIN", "MAIN", "", 0}};
   std::vector<Stack> stacks = {Stack{}};

@@ -55,9 +55,6 @@ FileFormat detect_format(Input& input) {
   if (input.peek(4).starts_with("hdrb")) return FileFormat::eventlog;
   if (input.window().starts_with("\xef\xbb\xbf")) input.consume(3);
   const std::string_view start = trimmed(input.peek(kSniffed).substr(0, kSniffed));
-  const auto holds = [&](std::string_view text) {
-    return with_plain_spaces(start).find(text) != std::string::npos;
-  };
   if (start.starts_with("JOB") || start.starts_with("BEGIN_SAMPLE")) return FileFormat::hp;
   if (start.starts_with('{')) return FileFormat::prof_json;
   for (const Lookalike& lookalike : kLookalikes) {
@@ -66,6 +63,9 @@ FileFormat detect_format(Input& input) {
   if (start.size() > 262 && start.substr(257, 5) == "ustar") {
     throw Refusal("unknown format: it is a tar archive; unpack it first");
   }
+  const auto holds = [plain = with_plain_spaces(start)](std::string_view text) {
+    return plain.find(text) != std::string::npos;
+  };
   if (holds("Time and Allocation Profiling Report") || holds("Retainer Profiling:") ||
       holds("Retainer sets created")) {
     return FileFormat::prof_text;

@@ -54,8 +54,8 @@ std::vector<Context*> Waiters::take_from_rings() {
     const auto ring = std::ranges::find(path, thunk, &decltype(path)::value_type::first);
     if (ring == path.end()) continue;
     // The youngest is where evaluation from left to right would have met the loop.
-    const auto age = [](const auto& step) { return step.second.context->id; };
-    taken.push_back(take(std::ranges::max_element(ring, path.end(), {}, age)->second));
+    const auto birth = [](const auto& step) { return step.second.context->id; };
+    taken.push_back(take(std::ranges::max_element(ring, path.end(), {}, birth)->second));
   }
   return taken;
 }

@@ -54,7 +54,6 @@ class Testimony {
 
   // The kernel signals a group's newest member first, so such a signal is here before the question.
   bool take(const Sending& asked) {
-    note_arrivals();
     const auto match = std::ranges::find(seen_, asked);
     if (match == seen_.end()) return false;
     seen_.erase(match);
@@ -65,7 +64,8 @@ class Testimony {
   bool take_late(const Sending& asked) {
     if (asked == last_alone_) return false;
     pollfd arrival{arrivals_.get(), POLLIN, 0};
-    if (poll(&arrival, 1, kGraceMs) > 0 && take(asked)) return true;
+    if (poll(&arrival, 1, kGraceMs) > 0) note_arrivals();
+    if (take(asked)) return true;
     last_alone_ = asked;
     return false;
   }
